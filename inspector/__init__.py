@@ -1,0 +1,1 @@
+"""Graph Inspector: a desktop debugger for LangGraph."""

@@ -1,0 +1,1 @@
+"""The command line: opens the window, or prints what the debugger returns."""

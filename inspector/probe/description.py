@@ -1,0 +1,121 @@
+"""What the probe reports about a graph."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+START = "__start__"
+END = "__end__"
+
+NodeKind = Literal["start", "end", "node", "subgraph", "task"]
+EdgeKind = Literal["edge", "router", "goto", "join", "send", "call"]
+JsonSchema = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class SourceSpan:
+    """The lines, counted from 1, that define a function or a graph."""
+
+    path: str
+    first_line: int
+    last_line: int
+
+
+@dataclass(frozen=True)
+class Node:
+    """`id` is `outer:inner` inside a subgraph. Node names cannot hold a colon."""
+
+    id: str
+    kind: NodeKind = "node"
+    source: SourceSpan | None = None
+    # Its routers, and for a tool node its tools, by name.
+    related: tuple[tuple[str, SourceSpan], ...] = ()
+    deferred: bool = False
+    # A router or `Command(goto)` of this node declares no targets, so edges may be missing.
+    unknown_targets: bool = False
+    pause_before: bool = False
+    pause_after: bool = False
+    # Seen at run time only.
+    observed: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.id.rpartition(":")[2]
+
+    @property
+    def parent(self) -> str:
+        """The id of the enclosing subgraph, or "" at the top."""
+        return self.id.rpartition(":")[0]
+
+
+@dataclass(frozen=True)
+class Edge:
+    """Joins two nodes of one parent. A topology has at most one edge for each ordered pair."""
+
+    source: str
+    target: str
+    kind: EdgeKind = "edge"
+    label: str = ""
+    observed: bool = False
+
+    @property
+    def conditional(self) -> bool:
+        return self.kind not in ("edge", "join")
+
+
+@dataclass(frozen=True)
+class Topology:
+    """Every node and edge at every depth. A subgraph precedes its children."""
+
+    nodes: tuple[Node, ...] = ()
+    edges: tuple[Edge, ...] = ()
+
+
+@dataclass(frozen=True)
+class StateKey:
+    name: str
+    # The subgraph whose state has the key, or "" at the top.
+    owner: str = ""
+    reducer: str | None = None
+
+
+@dataclass(frozen=True)
+class GraphDescription:
+    name: str
+    topology: Topology
+    keys: tuple[StateKey, ...] = ()
+    input_schema: JsonSchema = field(default_factory=dict)
+    context_schema: JsonSchema | None = None
+    # The input key that takes messages, if the graph can be chatted with.
+    chat_key: str | None = None
+    langgraph_version: str = ""
+
+
+@dataclass(frozen=True)
+class Frame:
+    path: str
+    line: int
+    function: str
+    code: str
+
+
+@dataclass(frozen=True)
+class Failure:
+    """An error as users need it: the cause, their own lines of the traceback, and what to do."""
+
+    summary: str
+    frames: tuple[Frame, ...] = ()
+    advice: str = ""
+    traceback: str = ""
+
+
+@dataclass(frozen=True)
+class GraphRef:
+    """Where a graph is: `attribute`, which may be dotted, of the file `path` or else of `module`."""
+
+    name: str
+    attribute: str
+    path: str | None = None
+    module: str | None = None
+    description: str = ""
+    # Why it cannot be opened, if that is known without importing it.
+    problem: str | None = None

@@ -1,0 +1,1 @@
+"""Finds a project's graphs, interpreter and environment, and supervises its probes."""

@@ -1,0 +1,1 @@
+"""Threads and their history, read without LangGraph."""

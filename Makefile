@@ -25,7 +25,8 @@ system:
 	touch $@
 
 # The barest project that we support: the oldest LangGraph and nothing else.
+# LangGraph 1.0 admits later releases of its own langgraph-prebuilt, but cannot import them.
 .venv-oldest/installed: | .venv/installed
 	$(BIN)/uv venv --allow-existing --python $(BIN)/python .venv-oldest
-	$(BIN)/uv pip install --python .venv-oldest "langgraph==1.0.*"
+	$(BIN)/uv pip install --python .venv-oldest "langgraph==1.0.*" "langgraph-prebuilt<1.0.9"
 	touch $@

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Checks the Python given as $1 and, on Debian or Ubuntu, installs what is missing to run Qt.
+# Checks the Python given as $1 and, on Debian or Ubuntu, installs what is missing to run the app.
 set -eu
 python=$1
 
@@ -12,7 +12,7 @@ fi
 
 [ -f /etc/debian_version ] || exit 0
 
-# What Qt's libraries and its offscreen and xcb plugins link to, beyond a base system.
+# What Qt, its offscreen and xcb plugins and Graphviz link to, beyond a base system.
 # Libraries are looked up by file name, because some packages were renamed between releases.
 libraries=$(/sbin/ldconfig -p)
 missing=
@@ -26,6 +26,9 @@ libEGL.so.1 libegl1
 libGL.so.1 libgl1
 libX11-xcb.so.1 libx11-xcb1
 libX11.so.6 libx11-6
+libXext.so.6 libxext6
+libXrender.so.1 libxrender1
+libexpat.so.1 libexpat1
 libbrotlidec.so.1 libbrotli1
 libdbus-1.so.3 libdbus-1-3
 libfontconfig.so.1 libfontconfig1

@@ -76,7 +76,3 @@ class CollapsedItem(CardItem):
 
     def toggle_rect(self) -> QRectF:
         return QRectF(self.rect.right() - 31, self.rect.top() + 10, 24, 24)
-
-    def paint(self, painter: QPainter) -> None:
-        super().paint(painter)
-        self._paint_toggle(painter, expanded=False)

@@ -53,7 +53,7 @@ def _paint(scene: Scene, device: QPaintDevice, scale: float) -> None:
         painter.scale(scale, scale)
         painter.translate(-page.topLeft())
         painter.fillRect(page, QColor(theme.colours.canvas))
-        scene.paint(painter, page)
+        scene.paint(painter, page, toggles=False)
 
 
 def _write_png(scene: Scene, buffer: QBuffer) -> None:

@@ -17,6 +17,7 @@ MAX_NAME, LINE_ROOM = 220, 96
 
 class FrameItem(NodeItem):
     radius = 12.0
+    expanded = True
 
     @classmethod
     def measure(cls, node: Node) -> Size:
@@ -49,4 +50,3 @@ class FrameItem(NodeItem):
         DETAIL.draw(
             painter, room, DETAIL.leading_parts(line, room.width()), colour(look.tone or "muted"), RIGHT
         )
-        self._paint_toggle(painter, expanded=True)

@@ -13,7 +13,6 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMenu, QToolTip
 
-from inspector.ui.canvas.frame_item import FrameItem
 from inspector.ui.canvas.node_item import NodeItem
 from inspector.ui.canvas.view import View
 from inspector.ui.widgets import plain_tooltip
@@ -92,7 +91,7 @@ class InteractiveView(View):
                 action.setCheckable(True)
                 action.setChecked(moment in item.breakpoints)
             if not item.toggle_rect().isEmpty():
-                caption = "Collapse" if isinstance(item, FrameItem) else "Expand"
+                caption = "Collapse" if item.expanded else "Expand"
                 menu.addAction(caption, partial(self.subgraph_toggled.emit, item.node.id))
             menu.addSeparator()
         menu.addAction("Fit", self.fit)

@@ -24,6 +24,7 @@ MARKER_GRAB = 9
 class NodeItem(ABC):
     radius = 9.0
     moments = MOMENTS
+    expanded = False
 
     def __init__(self, node: Node, box: Box) -> None:
         self.node, self._flow = node, box.flow
@@ -104,6 +105,17 @@ class NodeItem(ABC):
             radius = MARKER_RADIUS + 0.5 if chosen else 2.5 if static else MARKER_RADIUS
             painter.drawEllipse(centre, radius, radius)
 
+    def paint_toggle(self, painter: QPainter) -> None:
+        if self.toggle_rect().isEmpty():
+            return
+        centre = self.toggle_rect().center()
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(tint(theme.colours.faint, 0.35 if self.hovered else 0.18))
+        painter.drawRoundedRect(QRectF(centre.x() - 8, centre.y() - 8, 16, 16), 4, 4)
+        painter.setPen(QPen(colour("ink"), 1.3))
+        for arm in [QPointF(3.5, 0)] if self.expanded else [QPointF(3.5, 0), QPointF(0, 3.5)]:
+            painter.drawLine(centre - arm, centre + arm)
+
     def _is_static(self, moment: Moment) -> bool:
         return self.node.pause_before if moment == "before" else self.node.pause_after
 
@@ -140,12 +152,3 @@ class NodeItem(ABC):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour("strong_border") if self.look.dimmed else theme.node_colour(self.node.id))
         painter.drawEllipse(centre, 4.5, 4.5)
-
-    def _paint_toggle(self, painter: QPainter, *, expanded: bool) -> None:
-        centre = self.toggle_rect().center()
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(tint(theme.colours.faint, 0.35 if self.hovered else 0.18))
-        painter.drawRoundedRect(QRectF(centre.x() - 8, centre.y() - 8, 16, 16), 4, 4)
-        painter.setPen(QPen(colour("ink"), 1.3))
-        for arm in [QPointF(3.5, 0)] if expanded else [QPointF(3.5, 0), QPointF(0, 3.5)]:
-            painter.drawLine(centre - arm, centre + arm)

@@ -76,10 +76,10 @@ class Scene:
             return False
         return len(self._nodes_in(area)) + len(self._edges_in(area)) > DETAILED_ITEMS
 
-    def paint(self, painter: QPainter, area: QRectF, *, sketch: bool = False) -> None:
+    def paint(self, painter: QPainter, area: QRectF, *, sketch: bool = False, toggles: bool = True) -> None:
         nodes, edges = self._nodes_in(area), self._edges_in(area)
-        frames = [item for item in nodes if isinstance(item, FrameItem)]
-        cards = [item for item in nodes if not isinstance(item, FrameItem)]
+        frames = [item for item in nodes if item.expanded]
+        cards = [item for item in nodes if not item.expanded]
         if sketch:
             _sketch(painter, frames, edges, cards)
             return
@@ -95,6 +95,8 @@ class Scene:
             edge.paint_label(painter)
         for item in nodes:
             item.paint_markers(painter)
+            if toggles:
+                item.paint_toggle(painter)
 
     def _nodes_in(self, area: QRectF) -> list[NodeItem]:
         return [item for item in self.nodes.values() if area.intersects(item.bounds)]

@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QContextMenuEvent, QNativeGestureEvent, QPointingDevice, QWheelEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
 from inspector.model.activity import Activity, NodeActivity
@@ -68,6 +69,18 @@ def test_a_click_on_a_marker_asks_for_a_breakpoint_which_is_then_a_red_dot(qtbot
     canvas.set_breakpoints(frozenset({("approval", "before")}))
     pixel = canvas.grab().toImage().pixelColor(canvas.view.to_view().map(marker).toPoint())
     assert pixel == QColor(theme.colours.danger)
+
+
+def test_hovering_shows_where_breakpoints_go(qtbot, canvas):
+    marker = canvas.view.to_view().map(canvas.view.scene.nodes["intent"].marker_centre("after")).toPoint()
+    qtbot.mouseMove(canvas.view.viewport(), QPoint(5, 300))
+    qtbot.mouseMove(canvas.view.viewport(), canvas.node_centre("intent"))
+    qtbot.waitUntil(lambda: canvas.grab().toImage().pixelColor(marker) == QColor(theme.colours.danger_soft))
+
+
+def test_a_double_click_collapses_a_subgraph(canvas):
+    QTest.mouseDClick(canvas.windowHandle(), LEFT, pos=canvas.node_centre("after_sales"))
+    assert "after_sales:order" not in canvas.view.scene.nodes
 
 
 def test_the_context_menu_toggles_a_breakpoint(qtbot, canvas):

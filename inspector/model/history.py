@@ -1,0 +1,126 @@
+"""The records of a thread. The many small ones are named tuples, which are quick to make."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from inspector.model.values import Value
+from inspector.probe.description import START, Failure
+from inspector.probe.protocol import RunStatus, StopReason
+
+
+@dataclass(frozen=True)
+class ThreadSummary:
+    """Its status is that of its newest branch."""
+
+    row: int
+    graph: str
+    id: str
+    title: str
+    status: RunStatus
+    reason: StopReason
+    updated: float
+    branches: int
+    checkpoints: int
+    # Interrupts that wait, on all its branches.
+    waiting: int
+
+
+@dataclass(frozen=True)
+class Branch:
+    row: int
+    id: str
+    title: str
+    parent: int | None
+    # It shares those steps of its parent whose rows are at most this.
+    forked_at: int | None
+    status: RunStatus
+    reason: StopReason
+    failure: Failure | None
+    updated: float
+
+
+class Step(NamedTuple):
+    """A checkpoint, at any depth."""
+
+    row: int
+    branch: int
+    id: str
+    parent: str | None
+    # A branch has its own copies of the checkpoints that it started from. Users never see them.
+    copy_of: int | None
+    namespace: str
+    # The id of the subgraph node that it lies in, or "".
+    owner: str
+    host_checkpoint: str | None
+    host_task: str | None
+    # LangGraph's number for it, which starts again in each subgraph.
+    number: int
+    source: str
+    time: float
+    next: tuple[str, ...]
+    # The keys whose stored bytes differ from the parent's.
+    changed: tuple[str, ...]
+    edited: tuple[str, ...]
+
+    @property
+    def is_bookkeeping(self) -> bool:
+        """It holds an input that has not yet been applied, as the next step shows."""
+        return self.source == "input" and all(node.endswith(START) for node in self.next)
+
+
+class Task(NamedTuple):
+    row: int
+    branch: int
+    # The one that it started from. Its writes show in that one's child.
+    checkpoint: str
+    id: str
+    node: str
+    path: str
+    caller: str | None
+    # The node is a compiled graph, rather than a function.
+    is_graph: bool
+    # "left" its subgraph with `Command.PARENT`.
+    status: Literal["done", "failed", "waiting", "left"]
+    ended: float
+    seconds: float | None
+    tokens: int | None
+    keys: tuple[str, ...]
+    # Each node that it scheduled, and whether by a `Send`.
+    routes: tuple[tuple[str, bool], ...]
+    failure: Failure | None
+    writes: int | None
+
+
+@dataclass(frozen=True)
+class Interrupt:
+    row: int
+    branch: int
+    checkpoint: str
+    task: str
+    node: str
+    id: str
+    # "dropped" was never answered, because the thread got a new input.
+    status: Literal["waiting", "answered", "dropped"]
+    asked: float
+    value: Value
+    response_schema: Value = None
+    answered: float | None = None
+    answer: Value = None
+
+
+@dataclass(frozen=True)
+class WaitingInterrupt:
+    """An entry of the inbox."""
+
+    thread: ThreadSummary
+    branch_title: str
+    interrupt: Interrupt
+
+
+class Writer(NamedTuple):
+    """Who gave a key its value: a node's id, "input" or "edit"."""
+
+    name: str
+    is_node: bool
+    # In the branch's path.
+    position: int

@@ -1,0 +1,177 @@
+"""One branch's steps from the start of its thread, with subgraph steps in their place, indexed for the cursor."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from typing import TYPE_CHECKING, TypeVar
+
+from inspector.model.history import Step, Task, Writer
+from inspector.probe.description import END, START
+
+if TYPE_CHECKING:
+    from inspector.model.thread_history import ThreadHistory
+
+K = TypeVar("K")
+
+
+class BranchPath:
+    def __init__(self, history: "ThreadHistory", branch: int, shared: list[Step], own: list[Step]) -> None:
+        self.history = history
+        self.branch = branch
+        self.steps = shared + own
+        # How many steps it has in common with its parent.
+        self.shared = len(shared)
+        self._indexed = 0
+        self._positions: dict[str, int] = {}
+        self._turns: list[int] = []
+        self._edits: list[int] = []
+        # Each of these lists positions in ascending order.
+        self._writes: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+        self._inside: defaultdict[str | None, list[int]] = defaultdict(list)
+        self._visits: defaultdict[str, list[int]] = defaultdict(list)
+        self._routes: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+
+    def take(self, step: Step) -> bool:
+        """Adds a new step, or an amended one. False means that the path must be built again."""
+        if step.copy_of is not None or step.is_bookkeeping:
+            return True
+        if not self.steps or step.row > self.steps[-1].row:
+            self.steps.append(step)
+            return True
+        position = self.position_of(step.id)
+        if position is not None:
+            self.steps[position] = step
+        return position is not None
+
+    def position_of(self, checkpoint: str | None) -> int | None:
+        self._index()
+        return self._positions.get(checkpoint or "")
+
+    def tasks(self, position: int) -> list[Task]:
+        """Those that made the step, and before them any that left a subgraph to do so."""
+        producers = self.history.producers(self.steps[position])
+        left = [
+            task
+            for host in producers
+            for last in self._inside.get(host.id, ())[-1:]
+            for task in self.history.tasks_from(
+                self.history.find(self.steps[last].id, host.branch) or self.steps[last]
+            )
+            if task.status == "left"
+        ]
+        return left + producers
+
+    def title(self, position: int) -> str:
+        step = self.steps[position]
+        if step.edited:
+            return "edit"
+        names = Counter(
+            task.node.rpartition(":")[2] for task in self.history.producers(step) if not task.caller
+        )
+        if step.source == "input" or START in names:
+            return "enter" if step.namespace else "input"
+        return ", ".join(f"{name} ×{times}" if times > 1 else name for name, times in names.items()) or "step"
+
+    def inner_positions(self, task: Task) -> list[int]:
+        """The steps of the subgraphs that a task ran."""
+        self._index()
+        return self._inside.get(task.id, [])
+
+    def turn_start(self, position: int) -> int:
+        """Where the latest input came in."""
+        self._index()
+        turn = bisect_right(self._turns, position)
+        return self._turns[turn - 1] if turn else 0
+
+    def edits(self, position: int) -> list[int]:
+        """Like `visits` and `routes`, this covers the steps from the latest input up to `position`."""
+        start = self.turn_start(position)
+        return [edit for edit in self._edits if start <= edit <= position]
+
+    def visits(self, position: int) -> dict[str, list[int]]:
+        self._index()
+        return _between(self._visits, self.turn_start(position), position)
+
+    def routes(self, position: int) -> dict[tuple[str, str], list[int]]:
+        """A task that scheduled nothing counts as a route to its graph's end."""
+        self._index()
+        return _between(self._routes, self.turn_start(position), position)
+
+    def writers(self, position: int, key: str, namespace: str | None = None) -> list[Writer]:
+        """Who last wrote a key, going into subgraphs, and past those that only handed it back."""
+        self._index()
+        written = self._writes.get(
+            (self.steps[position].namespace if namespace is None else namespace, key), []
+        )
+        for index in range(bisect_right(written, position) - 1, -1, -1):
+            if found := self._writers_at(written[index], key):
+                return found
+        return []
+
+    def _writers_at(self, position: int, key: str) -> list[Writer]:
+        step = self.steps[position]
+        if key in step.edited:
+            return [Writer("edit", False, position)]
+        tasks = [task for task in self.history.producers(step) if key in task.keys]
+        if step.source == "input" or any(task.node.endswith(START) for task in tasks):
+            host = self.position_of(step.host_checkpoint)
+            inherited = [] if host is None else self.writers(host, key)
+            return inherited or [Writer("input", False, position)]
+        found = []
+        for task in tasks:
+            inner = self._inside.get(task.id)
+            # A function that calls a subgraph returns what it likes, so it remains the writer.
+            inner = inner if task.is_graph else None
+            within = (
+                [each for each in self.writers(inner[-1], key) if each.position > inner[0]] if inner else []
+            )
+            if within:
+                found += within
+            elif not inner or key in step.changed:
+                found.append(Writer(task.node, True, position))
+        return found
+
+    def _index(self) -> None:
+        for position in range(self._indexed, len(self.steps)):
+            step = self.steps[position]
+            self._positions[step.id] = position
+            if step.edited:
+                self._edits.append(position)
+            if step.host_task:
+                self._inside[step.host_task].append(position)
+            written = {*step.edited, START} if step.source == "input" else {*step.edited}
+            if step.source == "input" and not step.namespace:
+                self._turns.append(position)
+            for task in self.tasks(position):
+                if task.node == START:
+                    self._turns.append(position)
+                written.update(task.keys)
+                _note(self._visits[task.node], position)
+                for route in routes_of(task):
+                    _note(self._routes[route], position)
+            for key in written:
+                self._writes[step.namespace, key].append(position)
+        self._indexed = len(self.steps)
+
+
+def routes_of(task: Task) -> list[tuple[str, str]]:
+    if task.caller:
+        return [(task.caller, task.node)]
+    if task.routes or task.status != "done":
+        return [(task.node, target) for target, _ in task.routes]
+    return [(task.node, sibling(task.node, END))]
+
+
+def sibling(node: str, name: str) -> str:
+    return node[: node.rfind(":") + 1] + name
+
+
+def _note(positions: list[int], position: int) -> None:
+    if not positions or positions[-1] != position:
+        positions.append(position)
+
+
+def _between(index: dict[K, list[int]], first: int, last: int) -> dict[K, list[int]]:
+    spans = (
+        (key, each[bisect_right(each, first - 1) : bisect_right(each, last)]) for key, each in index.items()
+    )
+    return {key: span for key, span in spans if span}

@@ -1,0 +1,82 @@
+"""Stores each distinct value of a thread once, and of a list that grew only what was added."""
+
+import sqlite3
+from typing import Any
+
+import ormsgpack
+from langgraph.checkpoint.serde.base import SerializerProtocol
+from xxhash import xxh3_128_digest
+
+from .tables import read_blob
+
+Serialized = tuple[str, bytes]
+Write = tuple[str, Any]
+
+_WORTH_EXTENDING = 1024
+_WRITES = "writes"
+
+
+class Blobs:
+    """The caller holds the lock and the transaction."""
+
+    def __init__(self, database: sqlite3.Connection, thread: int, serde: SerializerProtocol) -> None:
+        self._database = database
+        self._thread = thread
+        self._serde = serde
+        self._latest: dict[str, tuple[int, Serialized]] = {}
+
+    def add(self, value: Serialized) -> int:
+        return self._insert(None, value[0], None, b"", value[1])
+
+    def add_state(self, key: str, value: Serialized) -> int:
+        """Equal values get one row, so comparing rows tells whether a key changed."""
+        row, previous = self._latest.get(key, (0, ("", b"")))
+        if previous == value:
+            return row
+        kind, data = value
+        digest = xxh3_128_digest(data) + kind.encode()
+        query = "SELECT row FROM blobs WHERE thread = ? AND digest = ?"
+        if known := self._database.execute(query, (self._thread, digest)).fetchone():
+            row = known[0]
+        else:
+            start, old_items = _head_size(value), memoryview(previous[1])[_head_size(previous) :]
+            if start and len(old_items) >= _WORTH_EXTENDING and data.startswith(old_items, start):
+                row = self._insert(digest, kind, row, data[:start], data[start + len(old_items) :])
+            else:
+                row = self._insert(digest, kind, None, data[:start], data[start:])
+        self._latest[key] = row, value
+        return row
+
+    def add_writes(self, writes: list[tuple[str, Serialized]]) -> int:
+        return self.add((_WRITES, ormsgpack.packb([(channel, *value) for channel, value in writes])))
+
+    def load(self, row: int) -> Any:
+        return self._serde.loads_typed(read_blob(self._database, row))
+
+    def load_state(self, key: str, row: int) -> Any:
+        value = read_blob(self._database, row)
+        self._latest[key] = row, value
+        return self._serde.loads_typed(value)
+
+    def load_writes(self, row: int) -> list[Write]:
+        writes = ormsgpack.unpackb(read_blob(self._database, row)[1])
+        return [(channel, self._serde.loads_typed((kind, data))) for channel, kind, data in writes]
+
+    def forget(self) -> None:
+        """After a rollback, the remembered rows may not exist."""
+        self._latest.clear()
+
+    def _insert(self, digest: bytes | None, kind: str, base: int | None, head: bytes, tail: bytes) -> int:
+        cursor = self._database.execute(
+            "INSERT INTO blobs (thread, digest, type, base, head, tail) VALUES (?, ?, ?, ?, ?, ?)",
+            (self._thread, digest, kind, base, head, tail),
+        )
+        return cursor.lastrowid or 0
+
+
+def _head_size(value: Serialized) -> int:
+    """The bytes in which a msgpack array or map gives its length, or 0 for any other value."""
+    kind, data = value
+    if kind != "msgpack":
+        return 0
+    return 1 if 0x80 <= data[0] <= 0x9F else {0xDC: 3, 0xDD: 5, 0xDE: 3, 0xDF: 5}.get(data[0], 0)

@@ -1,0 +1,114 @@
+"""Checkpoints to rows and back. Each key's value is a blob of its own."""
+
+import json
+import sqlite3
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any, cast
+
+from langgraph.checkpoint.base import Checkpoint
+
+from . import names
+from .blobs import Serialized
+from .failures import Refusal
+from .journal import Journal
+
+
+class Unstorable(Refusal):
+    pass
+
+
+def serialize(journal: Journal, key: str, value: Any, writer: str | None = None) -> Serialized:
+    # A delta channel's snapshot is the value in a wrapper, and the channel loads the bare value too.
+    if type(value).__name__ == "_DeltaSnapshot":
+        value = value.value
+    try:
+        return journal.serde.dumps_typed(value)
+    except Exception as error:
+        what = "A Send" if names.is_routing(key) else f"The key {names.KEY_LABELS.get(key, key)!r}"
+        raise Unstorable(
+            f"{what}{f', written by {writer},' if writer else ''} cannot be checkpointed: {error}",
+            "Keep such objects in the run's context, or in an UntrackedValue channel.",
+        ) from error
+
+
+def save_checkpoint(
+    journal: Journal,
+    checkpoint: Checkpoint,
+    metadata: Mapping[str, Any],
+    *,
+    namespace: str,
+    parent: str | None,
+    host_task: str | None,
+    edited: list[str] | None = None,
+    scheduled: list[str] | None = None,
+) -> None:
+    values = checkpoint["channel_values"]
+    routing = {channel: value for channel, value in values.items() if names.is_routing(channel)}
+    state = {
+        key: journal.blobs.add_state(key, serialize(journal, key, value))
+        for key, value in values.items()
+        if key not in routing
+    }
+    owner = names.owner_of(namespace)
+    journal.insert(
+        "checkpoints",
+        namespace=namespace,
+        id=checkpoint["id"],
+        parent=parent,
+        run=journal.run,
+        step=metadata["step"],
+        source=metadata["source"],
+        time=datetime.fromisoformat(checkpoint["ts"]).timestamp(),
+        owner=owner,
+        host_checkpoint=_host_checkpoint(namespace, metadata),
+        host_task=host_task,
+        next=json.dumps(scheduled or [names.node_id(owner, name) for name in names.scheduled(values)]),
+        changed=_changed(journal, parent, state, metadata),
+        edited=None if edited is None else json.dumps(edited),
+        state=json.dumps(state),
+        metadata=json.dumps(metadata),
+        body=journal.blobs.add(serialize(journal, names.SENDS, {**checkpoint, "channel_values": routing})),
+    )
+    journal.database.execute(
+        "UPDATE branches SET checkpoints = checkpoints + 1 WHERE row = ?", (journal.branch,)
+    )
+
+
+def amend_checkpoint(
+    journal: Journal, row: sqlite3.Row, deltas: Mapping[str, Serialized], scheduled: Sequence[str]
+) -> None:
+    """Adds what only the running graph knows: an entrypoint's name, and the values of delta channels.
+
+    LangGraph leaves those values out of checkpoints. With them, history needs no reducer to be read.
+    """
+    state = json.loads(row["state"])
+    state.update((key, journal.blobs.add_state(key, value)) for key, value in deltas.items())
+    nodes = [names.node_id(row["owner"], name) for name in scheduled]
+    journal.database.execute(
+        "UPDATE checkpoints SET state = ?, changed = ?, next = ? WHERE row = ?",
+        (json.dumps(state), _changed(journal, row["parent"], state, {}), json.dumps(nodes), row["row"]),
+    )
+
+
+def load_checkpoint(journal: Journal, row: sqlite3.Row) -> Checkpoint:
+    checkpoint = journal.blobs.load(row["body"])
+    for key, blob in json.loads(row["state"]).items():
+        checkpoint["channel_values"][key] = journal.blobs.load_state(key, blob)
+    return cast(Checkpoint, checkpoint)
+
+
+def _host_checkpoint(namespace: str, metadata: Mapping[str, Any]) -> str | None:
+    parents = [
+        checkpoint for enclosing, checkpoint in metadata.get("parents", {}).items() if enclosing != namespace
+    ]
+    return parents[-1] if parents else None
+
+
+def _changed(journal: Journal, parent: str | None, state: dict[str, int], metadata: Mapping[str, Any]) -> str:
+    row = journal.find(parent)
+    before = json.loads(row["state"]) if row else {}
+    to_come = metadata.get(names.DELTA_COUNTERS, {}).keys() - state.keys()
+    return json.dumps(
+        [key for key in state | before if state.get(key) != before.get(key) and key not in to_come]
+    )

@@ -1,0 +1,39 @@
+"""Any value as msgpack that the app can show."""
+
+import reprlib
+from typing import Any
+
+import ormsgpack
+from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
+
+from .blobs import Serialized
+
+_LARGEST_IN_LOG = 64 * 1024
+_DEEPEST = 20
+_serde = JsonPlusSerializer()
+_repr = reprlib.Repr()
+_repr.maxstring = _repr.maxother = 2000
+
+
+def packed(value: Any) -> bytes:
+    """What cannot be serialized becomes its `repr`."""
+    return _serde.dumps_typed([_storable(value, 0)])[1][1:]
+
+
+def packed_for_log(value: Serialized) -> bytes | None:
+    kind, data = value
+    if kind == "null":
+        return ormsgpack.packb(None)
+    return data if kind == "msgpack" and len(data) <= _LARGEST_IN_LOG else None
+
+
+def _storable(value: Any, depth: int) -> Any:
+    try:
+        _serde.dumps_typed(value)
+    except Exception:
+        if isinstance(value, dict) and depth < _DEEPEST:
+            return {str(key): _storable(item, depth + 1) for key, item in value.items()}
+        if isinstance(value, list | tuple) and depth < _DEEPEST:
+            return [_storable(item, depth + 1) for item in value]
+        return _repr.repr(value)
+    return value

@@ -1,0 +1,68 @@
+"""Runs sync and async code from the main thread, on one event loop that outlasts the runs."""
+
+import asyncio
+import contextvars
+from collections.abc import Awaitable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractAsyncContextManager, contextmanager
+from typing import Any, TypeVar
+
+from .control import RunControl
+
+T = TypeVar("T")
+
+
+class Engine:
+    def __init__(self) -> None:
+        # Async clients that users' modules create are bound to the first loop that uses them.
+        self._loop = asyncio.new_event_loop()
+        self._context: contextvars.Context | None = None
+
+    def wait(self, work: Awaitable[T]) -> T:
+        return self._loop.run_until_complete(self._start(work))
+
+    def wait_stoppably(self, work: Awaitable[Any], control: RunControl) -> None:
+        threads = ThreadPoolExecutor()
+        self._loop.set_default_executor(threads)
+        task = self._start(work)
+        control.on_stop = lambda: self._loop.call_soon_threadsafe(task.cancel)
+        try:
+            self._loop.run_until_complete(task)
+        finally:
+            # Cancelling leaves sync nodes running. Until they end the run has not, and the app may kill it.
+            if control.stopping:
+                self.wait(self._join(threads))
+
+    @contextmanager
+    def hold(self, manager: AbstractAsyncContextManager[T]) -> Iterator[T]:
+        """Keeps an async context manager open. One task enters and leaves it, as cancel scopes demand."""
+        entered: asyncio.Future[T] = self._loop.create_future()
+        release = asyncio.Event()
+
+        async def holding() -> None:
+            async with manager as value:
+                self._context = contextvars.copy_context()
+                entered.set_result(value)
+                await release.wait()
+
+        task = self._start(holding())
+        first: list[asyncio.Future[Any]] = [entered, task]
+        self.wait(asyncio.wait(first, return_when=asyncio.FIRST_COMPLETED))
+        try:
+            if not entered.done():
+                task.result()
+            yield entered.result()
+        finally:
+            self._context = None
+            release.set()
+            self.wait(task)
+
+    def _start(self, work: Awaitable[T]) -> asyncio.Task[T]:
+        async def awaited() -> T:
+            return await work
+
+        return self._loop.create_task(awaited(), context=self._context and self._context.copy())
+
+    async def _join(self, threads: ThreadPoolExecutor) -> None:
+        self._loop.set_default_executor(ThreadPoolExecutor())
+        await asyncio.to_thread(threads.shutdown, cancel_futures=True)

@@ -1,0 +1,89 @@
+"""LangGraph's private names for channels, namespaces and tasks."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from .description import END, START
+
+SENDS = "__pregel_tasks"
+PUSH = "__pregel_push"
+PULL = "__pregel_pull"
+ERROR = "__error__"
+HANDLED_ERROR = "__error_source_node__"
+INTERRUPT = "__interrupt__"
+RESUME = "__resume__"
+RETURN = "__return__"
+PREVIOUS = "__previous__"
+ROOT = "__root__"
+
+STREAM_KEY = "__pregel_stream"
+RUNTIME_KEY = "__pregel_runtime"
+RESUMING_KEY = "__pregel_resuming"
+TASK_ID_KEY = "__pregel_task_id"
+SEND_KEY = "__pregel_send"
+READ_KEY = "__pregel_read"
+DELTA_COUNTERS = "counters_since_delta_snapshot"
+
+_BRANCH = "branch:to:"
+_JOIN = "join:"
+_BOOKKEEPING = (ERROR, HANDLED_ERROR, INTERRUPT, RESUME, "__no_writes__", PUSH)
+
+# What users see in place of the functional API's channels.
+KEY_LABELS = {START: "input", END: "output", PREVIOUS: "previous", RETURN: "result"}
+
+
+def is_routing(channel: str) -> bool:
+    return channel == SENDS or channel.startswith((_BRANCH, _JOIN))
+
+
+def is_state(channel: str) -> bool:
+    return not is_routing(channel) and channel not in _BOOKKEEPING
+
+
+def route_target(channel: str, value: Any) -> str:
+    return str(value.node) if channel == SENDS else channel.rpartition(":")[2]
+
+
+def scheduled(channel_values: Mapping[str, Any]) -> Iterator[str]:
+    """The nodes that a checkpoint's channels trigger, once for each task."""
+    triggered: set[str] = {START} & channel_values.keys()
+    for channel, value in channel_values.items():
+        if not channel.startswith((_BRANCH, _JOIN)):
+            continue
+        # A deferred node's channel pairs its value with whether the rest of the graph has finished.
+        arrived, ready = value if isinstance(value, list | tuple) else (value, True)
+        if channel.startswith(_JOIN):
+            ready = ready and len("+".join(arrived)) == len(channel.split(":")[1])
+        if ready:
+            triggered.add(route_target(channel, value))
+    yield from sorted(triggered)
+    yield from (send.node for send in channel_values.get(SENDS, ()))
+
+
+def owner_of(namespace: str) -> str:
+    """The id of the node that a namespace lies in. A number marks a node's second or later subgraph."""
+    return ":".join(part.partition(":")[0] for part in namespace.split("|") if not part.isdigit())
+
+
+def node_id(owner: str, name: str) -> str:
+    return f"{owner}:{name}" if owner else name
+
+
+def task_of(namespace: str) -> str:
+    """The id of the task whose own namespace this is."""
+    return namespace.rpartition(":")[2]
+
+
+def outlives_its_task(namespace: str) -> bool:
+    """True at the top, and for a subgraph compiled with `checkpointer=True`."""
+    return ":" not in namespace
+
+
+def pulled_node(task_path: str) -> str | None:
+    prefix = f"~{PULL}, "
+    return task_path.removeprefix(prefix) if task_path.startswith(prefix) else None
+
+
+def caller_path(path: tuple[Any, ...]) -> tuple[Any, ...] | None:
+    """The path of the task that called a functional task."""
+    return path[1] if path[0] == PUSH and isinstance(path[1], tuple) else None

@@ -1,0 +1,67 @@
+"""Sends events in batches, so that a fast run is not slowed by its reporting."""
+
+import threading
+import time
+from collections import deque
+from contextlib import suppress
+from dataclasses import replace
+from multiprocessing.connection import Connection
+
+from . import wire
+from .protocol import Event, Reply, Tokens
+
+_BATCH_SECONDS = 0.015
+# The app handles a batch in one go, and must not stall on it.
+_LARGEST_BATCH = 500
+
+
+class Outbox:
+    def __init__(self, connection: "Connection[bytes, bytes]") -> None:
+        self._connection = connection
+        self._events: deque[Event] = deque()
+        self._waiting = threading.Event()
+        self._sending = threading.Lock()
+        threading.Thread(target=self._keep_sending, name="inspector outbox", daemon=True).start()
+
+    def send(self, event: Event) -> None:
+        self._events.append(event)
+        if isinstance(event, Reply):
+            self._flush()
+        elif not self._waiting.is_set():
+            self._waiting.set()
+
+    def _keep_sending(self) -> None:
+        while self._waiting.wait():
+            self._waiting.clear()
+            self._flush()
+            time.sleep(_BATCH_SECONDS)
+
+    def _flush(self) -> None:
+        # If the app is gone, the reading thread ends this process.
+        with self._sending, suppress(OSError):
+            batch = _join_tokens([self._events.popleft() for _ in range(len(self._events))])
+            for start in range(0, len(batch), _LARGEST_BATCH):
+                self._connection.send_bytes(wire.dumps(batch[start : start + _LARGEST_BATCH]).encode())
+
+
+def _join_tokens(events: list[Event]) -> list[Event]:
+    """One event for each reply, in the place of its first piece."""
+    pieces: dict[str, list[Tokens]] = {}
+    kept: list[Event] = []
+    for event in events:
+        if isinstance(event, Tokens):
+            pieces.setdefault(event.message, []).append(event)
+            if len(pieces[event.message]) > 1:
+                continue
+        kept.append(event)
+    return [_joined(pieces[event.message]) if isinstance(event, Tokens) else event for event in kept]
+
+
+def _joined(pieces: list[Tokens]) -> Tokens:
+    return replace(
+        pieces[0],
+        text="".join(piece.text for piece in pieces),
+        reasoning="".join(piece.reasoning for piece in pieces),
+        tool_calls=tuple(call for piece in pieces for call in piece.tool_calls),
+        count=len(pieces),
+    )

@@ -1,0 +1,292 @@
+"""The requests that the app sends to a probe, and the events that come back."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from .description import Failure, GraphDescription, GraphRef
+
+RunStatus = Literal["running", "finished", "paused", "failed", "stopped"]
+StopReason = Literal["", "interrupt", "breakpoint", "step", "limit", "user", "crash"]
+Breakpoint = tuple[str, str]  # a node id, and "before" or "after"
+
+DEFAULT_STEP_LIMIT = 100
+
+
+# An edit travels as a patch, so that whatever the user left alone keeps its type and its secrets.
+@dataclass(frozen=True)
+class Keep:
+    pass
+
+
+@dataclass(frozen=True)
+class Replace:
+    value: Any
+
+
+@dataclass(frozen=True)
+class Fields:
+    """All the fields of a mapping or an object."""
+
+    fields: dict[str, "Patch"]
+
+
+@dataclass(frozen=True)
+class Items:
+    """All the items of a sequence, each with the index of the old item that it stems from."""
+
+    items: tuple[tuple[int | None, "Patch"], ...]
+
+
+Patch = Keep | Replace | Fields | Items
+
+
+@dataclass(frozen=True)
+class Edit:
+    key: str
+    patch: Patch
+    # Pass the value through the key's reducer, instead of replacing what is there.
+    merge: bool = False
+
+
+@dataclass(frozen=True)
+class ForkPoint:
+    """Where a branch begins: at a checkpoint's row, or just before an interrupt's row was answered."""
+
+    checkpoint: int
+    edits: tuple[Edit, ...] = ()
+    interrupt: int | None = None
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Answer:
+    # An interrupt's row. On a fork it is that of the `ForkPoint`.
+    interrupt: int
+    value: Any
+
+
+@dataclass(frozen=True)
+class Input:
+    value: Any
+
+
+@dataclass(frozen=True)
+class RunSettings:
+    context: dict[str, Any] = field(default_factory=dict)
+    configurable: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Request:
+    id: int = field(default=0, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Load(Request):
+    graph: GraphRef
+    root: str
+    import_paths: tuple[str, ...]
+    database: str
+    store: dict[str, Any]
+    serde: dict[str, Any]
+    tracing: bool
+
+
+@dataclass(frozen=True)
+class Run(Request):
+    thread: str
+    # The row of the branch to go on with. None starts the thread, or forks.
+    branch: int | None = None
+    fork: ForkPoint | None = None
+    input: Input | None = None
+    answers: tuple[Answer, ...] = ()
+    settings: RunSettings = field(default_factory=RunSettings)
+    limit: int = DEFAULT_STEP_LIMIT
+    breakpoints: tuple[Breakpoint, ...] = ()
+    single_step: bool = False
+    stream_tokens: bool = True
+    title: str = ""
+    # What the journal keeps of the input and settings: JSON text without secrets.
+    record: str = "{}"
+    secrets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class PreviewFork(Request):
+    thread: str
+    fork: ForkPoint
+    settings: RunSettings
+
+
+@dataclass(frozen=True)
+class Decode(Request):
+    """Asks for a value that only the graph's own serializer can read."""
+
+    type: str
+    data: bytes
+
+
+@dataclass(frozen=True)
+class SearchMemory(Request):
+    text: str
+    limit: int
+
+
+@dataclass(frozen=True)
+class EditMemory(Request):
+    namespace: tuple[str, ...]
+    key: str
+    # None deletes the item.
+    patch: Patch | None
+
+
+# These three steer the run that has their id.
+@dataclass(frozen=True)
+class Stop(Request):
+    pass
+
+
+@dataclass(frozen=True)
+class Pause(Request):
+    pass
+
+
+@dataclass(frozen=True)
+class SetBreakpoints(Request):
+    breakpoints: tuple[Breakpoint, ...]
+
+
+@dataclass(frozen=True)
+class Event:
+    """`bytes` in events are msgpack, for the app's inert decoder."""
+
+    request: int = field(default=0, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Reply(Event):
+    """The last event of a request."""
+
+
+@dataclass(frozen=True)
+class Refused(Reply):
+    """The request failed and changed nothing."""
+
+    failure: Failure
+
+
+@dataclass(frozen=True)
+class Loaded(Reply):
+    description: GraphDescription
+
+
+@dataclass(frozen=True)
+class ForkPreview(Reply):
+    values: dict[str, bytes]
+    next: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Decoded(Reply):
+    data: bytes
+
+
+@dataclass(frozen=True)
+class MemoryItem:
+    namespace: tuple[str, ...]
+    key: str
+    value: bytes
+    updated: float
+    in_workspace: bool
+
+
+@dataclass(frozen=True)
+class MemoryItems(Reply):
+    items: tuple[MemoryItem, ...] = ()
+    more: bool = False
+
+
+@dataclass(frozen=True)
+class RunEnded(Reply):
+    status: RunStatus
+    reason: StopReason = ""
+    failure: Failure | None = None
+
+
+@dataclass(frozen=True)
+class Crashed(Reply):
+    """The app makes this one up for the open requests of a probe that has ended."""
+
+    failure: Failure
+
+
+@dataclass(frozen=True)
+class RunStarted(Event):
+    branch: int
+
+
+@dataclass(frozen=True)
+class TaskStarted(Event):
+    task: str
+    node: str
+    # The node that called it, for a task of the functional API.
+    caller: str | None
+
+
+@dataclass(frozen=True)
+class TaskEnded(Event):
+    task: str
+    node: str
+    outcome: Literal["done", "failed", "waiting", "stopped"]
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Updated(Event):
+    """A task's writes were saved. A value too large for a log is None."""
+
+    task: str
+    node: str
+    writes: tuple[tuple[str, bytes | None], ...]
+
+
+@dataclass(frozen=True)
+class CheckpointSaved(Event):
+    checkpoint: str
+    owner: str
+    step: int
+
+
+@dataclass(frozen=True)
+class Tokens(Event):
+    """More of a model's reply. `tool_calls` holds the index, name and argument text of each piece."""
+
+    message: str
+    task: str
+    node: str
+    text: str = ""
+    reasoning: str = ""
+    tool_calls: tuple[tuple[int, str, str], ...] = ()
+    count: int = 1
+
+
+@dataclass(frozen=True)
+class ReplyEnded(Event):
+    message: str
+    # The id that the whole message has in the state.
+    final_id: str
+
+
+@dataclass(frozen=True)
+class Custom(Event):
+    node: str
+    value: bytes
+
+
+@dataclass(frozen=True)
+class Printed(Event):
+    """The app makes this one from the probe's stdout or stderr."""
+
+    stream: Literal["stdout", "stderr"]
+    text: str

@@ -1,0 +1,174 @@
+"""Sees, through callbacks, what streams and checkpoints hide: timings, tokens and who chose a route."""
+
+import asyncio
+import json
+import time
+from collections.abc import Callable
+from typing import Any
+from uuid import UUID
+
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.outputs import LLMResult
+from langgraph.constants import TAG_NOSTREAM
+from langgraph.errors import GraphInterrupt, ParentCommand
+from langgraph.pregel._messages import StreamMessagesHandler
+from langgraph.types import Command, Send
+
+from . import names
+from .control import RunControl, Stopped
+from .description import END, START
+from .notebook import Notebook, TaskNotes
+from .protocol import Event, ReplyEnded, TaskEnded, TaskStarted, Tokens
+
+
+class Recorder(BaseCallbackHandler):
+    run_inline = True
+
+    def __init__(
+        self,
+        notebook: Notebook,
+        control: RunControl,
+        send: Callable[[Event], None],
+        on_handover: Callable[[str, str], None],
+    ) -> None:
+        self._notebook = notebook
+        self._notes = notebook.tasks
+        self._control = control
+        self._send = send
+        self._on_handover = on_handover
+        self._task_runs: dict[UUID, str] = {}
+        self._open_namespaces: set[str] = set()
+        self._nodes_by_path: dict[tuple[str, str], str] = {}
+        self._model_runs: dict[UUID, tuple[str, bool]] = {}
+        self._streamed: set[UUID] = set()
+
+    def on_chain_start(
+        self, serialized: Any, inputs: Any, *, run_id: UUID, metadata: dict[str, Any] | None = None, **_: Any
+    ) -> None:
+        namespace = (metadata or {}).get("langgraph_checkpoint_ns")
+        # A task's own run is the first in its namespace.
+        if not metadata or not namespace or namespace in self._open_namespaces:
+            return
+        self._open_namespaces.add(namespace)
+        self._task_runs[run_id] = namespace
+        task, node = names.task_of(namespace), names.owner_of(namespace)
+        graph_namespace, path = namespace.rpartition("|")[0], metadata["langgraph_path"]
+        self._nodes_by_path[graph_namespace, str(path[:3])] = node
+        caller_path = names.caller_path(path)
+        caller = caller_path and self._nodes_by_path.get((graph_namespace, str(caller_path[:3])))
+        self._notes[task] = TaskNotes(
+            node, caller or None, time.time(), is_graph=node in self._notebook.graph_nodes
+        )
+        if not node.endswith(START):
+            self._send(TaskStarted(task, node, caller or None))
+
+    def on_chain_end(self, outputs: Any, *, run_id: UUID, **_: Any) -> None:
+        if namespace := self._end_task(run_id, "done", outputs):
+            self._notebook.expect_writes(namespace.rpartition("|")[0], names.task_of(namespace))
+
+    def on_chain_error(self, error: BaseException, *, run_id: UUID, **_: Any) -> None:
+        if isinstance(error, ParentCommand):
+            if namespace := self._end_task(run_id, "done", error.args[0]):
+                self._on_handover(namespace.rpartition("|")[0], names.task_of(namespace))
+        elif isinstance(error, GraphInterrupt):
+            self._end_task(run_id, "waiting")
+        else:
+            self._end_task(
+                run_id, "stopped" if isinstance(error, Stopped | asyncio.CancelledError) else "failed"
+            )
+
+    def on_chat_model_start(
+        self,
+        serialized: Any,
+        messages: Any,
+        *,
+        run_id: UUID,
+        tags: list[str] | None = None,
+        metadata: dict[str, Any] | None = None,
+        **_: Any,
+    ) -> None:
+        self._control.raise_if_stopping()
+        task = names.task_of((metadata or {}).get("langgraph_checkpoint_ns", ""))
+        if task in self._notes:
+            self._model_runs[run_id] = task, TAG_NOSTREAM not in (tags or ())
+
+    def on_llm_new_token(self, token: Any, *, chunk: Any = None, run_id: UUID, **_: Any) -> None:
+        self._control.raise_if_stopping()
+        task, shown = self._model_runs.get(run_id, ("", False))
+        if shown and (message := getattr(chunk, "message", None)) is not None:
+            self._streamed.add(run_id)
+            self._send(_tokens(str(run_id.int), task, self._notes[task].node, message))
+
+    def on_llm_end(self, response: LLMResult, *, run_id: UUID, **_: Any) -> None:
+        task, shown = self._model_runs.pop(run_id, ("", False))
+        message = next(
+            (getattr(each, "message", None) for some in response.generations for each in some), None
+        )
+        if not task or not isinstance(message, AIMessage):
+            return
+        notes = self._notes[task]
+        if message.usage_metadata:
+            notes.tokens = (notes.tokens or 0) + message.usage_metadata["total_tokens"]
+        if shown:
+            if run_id not in self._streamed:
+                self._send(_tokens(str(run_id.int), task, notes.node, message))
+            self._send(ReplyEnded(str(run_id.int), message.id or ""))
+        self._streamed.discard(run_id)
+
+    def on_llm_error(self, error: BaseException, *, run_id: UUID, **_: Any) -> None:
+        if self._model_runs.pop(run_id, None):
+            self._send(ReplyEnded(str(run_id.int), ""))
+
+    def on_tool_start(self, serialized: Any, input_str: str, **_: Any) -> None:
+        self._control.raise_if_stopping()
+
+    def _end_task(self, run_id: UUID, outcome: Any, returned: Any = None) -> str | None:
+        namespace = self._task_runs.pop(run_id, None)
+        if namespace:
+            self._open_namespaces.discard(namespace)
+            task = names.task_of(namespace)
+            notes = self._notes[task]
+            notes.ended, notes.gotos = time.time(), _count_gotos(returned)
+            if not notes.node.endswith(START):
+                self._send(TaskEnded(task, notes.node, outcome, notes.ended - (notes.started or 0)))
+        return namespace
+
+
+class StreamingRecorder(Recorder, StreamMessagesHandler):  # type: ignore[misc]
+    """Models stream inside `invoke` when they find a handler of this class, as in the `messages` mode."""
+
+    subgraphs = True
+
+
+def _count_gotos(returned: Any) -> int:
+    if isinstance(returned, Send):
+        return 1
+    commands = returned if isinstance(returned, list | tuple) else [returned]
+    gotos = [each.goto for each in commands if isinstance(each, Command)]
+    return sum(
+        target != END for goto in gotos for target in ([goto] if isinstance(goto, Send | str) else goto)
+    )
+
+
+def _tokens(reply: str, task: str, node: str, message: BaseMessage) -> Tokens:
+    text, reasoning = message.content, message.additional_kwargs.get("reasoning_content")
+    if not isinstance(text, str):
+        blocks = message.content_blocks
+        text = "".join(block["text"] for block in blocks if block["type"] == "text")
+        reasoning = "".join(block.get("reasoning", "") for block in blocks if block["type"] == "reasoning")
+    calls = getattr(message, "tool_call_chunks", None)
+    if calls is None:
+        calls = [{**call, "index": index} for index, call in enumerate(getattr(message, "tool_calls", ()))]
+    pieces = tuple(
+        (call.get("index") or 0, call.get("name") or "", _arguments(call["args"])) for call in calls
+    )
+    return Tokens(reply, task, node, text, reasoning if isinstance(reasoning, str) else "", pieces)
+
+
+def _arguments(arguments: Any) -> str:
+    return (
+        json.dumps(arguments, default=repr, ensure_ascii=False)
+        if isinstance(arguments, dict)
+        else arguments or ""
+    )

@@ -1,0 +1,159 @@
+"""One run: prepares its branch, streams the graph, and records how it ended."""
+
+import asyncio
+import json
+import sqlite3
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.config import get_config
+from langgraph.runtime import Runtime
+
+from . import names
+from .anatomy import graph_at, graph_nodes
+from .branching import Moment, find_row, start_branch, start_thread
+from .control import RunControl, Stopped
+from .description import START
+from .display import packed
+from .editing import EditedCheckpoint, save_edit
+from .failures import Refusal, describe_failure
+from .gate import Gate
+from .journal import Journal
+from .loaded_graph import OpenGraph
+from .notebook import Notebook
+from .protocol import Custom, Event, Run, RunEnded, RunStarted
+from .recorder import Recorder, StreamingRecorder
+from .saver import BranchSaver
+from .typed_values import typed_input
+
+
+class GraphRun:
+    def __init__(
+        self, request: Run, opened: OpenGraph, control: RunControl, send: Callable[[Event], None]
+    ) -> None:
+        self._request = request
+        self._opened = opened
+        self._control = control
+        self._send = send
+        self._describe = partial(describe_failure, secrets=request.secrets)
+        # Both can refuse, and must do so before anything is written.
+        self._context = opened.context()
+        self._input = request.input and typed_input(opened.graph, request.input.value)
+
+    def start(self, database: sqlite3.Connection, graph: str) -> RunEnded:
+        """On a new thread, or on the branch that the request names."""
+        with database:
+            if (branch := self._request.branch) is None:
+                thread, branch = start_thread(database, graph, self._request.thread, self._request.title)
+            else:
+                thread = find_row(database, "branches", branch)["thread"]
+            journal = Journal(database, self._opened.serde, thread, branch)
+            journal.begin_run(self._request.record)
+            if self._request.input:
+                journal.drop_waiting_interrupts()
+            elif head := journal.head():
+                self._refuse_missing_nodes(json.loads(head["next"]))
+            else:
+                raise Refusal("This thread has no step to go on from. Give it an input.")
+            for answer in self._request.answers:
+                journal.add_answer(answer)
+        return self._run(journal)
+
+    def fork(self, source: Journal, moment: Moment, edited: EditedCheckpoint) -> RunEnded:
+        assert self._request.fork is not None
+        self._refuse_missing_nodes(edited.next)
+        with source.transaction():
+            journal, reopened = start_branch(source, moment, self._request.fork.title)
+            journal.begin_run(self._request.record)
+            if edited.keys:
+                save_edit(journal, edited)
+            for answer in self._request.answers if reopened else ():
+                journal.add_answer(replace(answer, interrupt=reopened or 0))
+        # LangGraph passes any breakpoint on a run's first step, but the user has not yet met this one.
+        rerouted = set(edited.next) - set(json.loads(moment.checkpoint["next"]))
+        return self._run(journal, held=any(map(self._pauses_before, rerouted)))
+
+    def _run(self, journal: Journal, *, held: bool = False) -> RunEnded:
+        self._send(RunStarted(journal.branch))
+        end = RunEnded("paused", "breakpoint") if held else self._stream(journal)
+        with journal.transaction():
+            journal.set_status(end)
+        return end
+
+    def _stream(self, journal: Journal) -> RunEnded:
+        notebook = Notebook(frozenset(graph_nodes(self._opened.graph)))
+        saver = BranchSaver(journal, notebook, self._send, self._describe)
+        gate = Gate(self._control, saver)
+
+        def on_handover(namespace: str, task: str) -> None:
+            # LangGraph saves nothing of a task that leaves its subgraph with `Command.PARENT`.
+            if namespace and (checkpoint := gate.checkpoint_in(namespace)):
+                with journal.transaction():
+                    journal.add_task(checkpoint, task, notebook.tasks[task], "left")
+
+        recorder = StreamingRecorder if self._request.stream_tokens else Recorder
+        opened = self._opened
+        runtime = Runtime[Any](store=opened.store, stream_writer=self._on_custom)
+        config: RunnableConfig = {
+            "configurable": {
+                **opened.config["configurable"],
+                names.STREAM_KEY: gate.stream,
+                names.RUNTIME_KEY: runtime,
+            },
+            "callbacks": [recorder(notebook, self._control, self._send, on_handover)],
+        }
+        graph = opened.graph.copy({"checkpointer": saver, "store": opened.store})
+        # Everything is heard through the gate and the recorder, so the stream itself stays empty.
+        options: dict[str, Any] = {"context": self._context, "stream_mode": [], "durability": "sync"}
+
+        async def drain() -> None:
+            async for _ in graph.astream(self._input, config, **options):
+                pass
+
+        try:
+            self._control.raise_if_stopping()
+            if opened.is_async:
+                opened.engine.wait_stoppably(drain(), self._control)
+            else:
+                for _ in graph.stream(self._input, config, **options):
+                    pass
+        except BaseException as error:
+            if self._control.stopping and isinstance(error, Stopped | asyncio.CancelledError):
+                return RunEnded("stopped", "user")
+            return RunEnded("failed", failure=self._describe(next(iter(saver.unstorable), error)))
+        return _outcome(journal, gate)
+
+    def _on_custom(self, value: Any) -> None:
+        namespace = ""
+        with suppress(RuntimeError):
+            namespace = get_config()["configurable"]["checkpoint_ns"]
+        self._send(Custom(names.owner_of(namespace), packed(value)))
+
+    def _pauses_before(self, node: str) -> bool:
+        owner, _, name = node.rpartition(":")
+        graph = graph_at(self._opened.graph, owner)
+        static = graph.interrupt_before_nodes if graph else ()
+        return (node, "before") in self._control.breakpoints or static == "*" or name in static
+
+    def _refuse_missing_nodes(self, nodes: list[str]) -> None:
+        """LangGraph would end the run without a word."""
+        for node in nodes:
+            if ":" not in node and node not in (*self._opened.graph.nodes, START):
+                raise Refusal(
+                    f"The next node, {node!r}, is no longer in the graph.",
+                    "Bring the node back, or replay from an earlier step.",
+                )
+
+
+def _outcome(journal: Journal, gate: Gate) -> RunEnded:
+    if gate.reason in ("limit", "user"):
+        return RunEnded("stopped", gate.reason)
+    if journal.has_waiting_interrupts():
+        return RunEnded("paused", "interrupt")
+    if gate.has_work_left(journal.head()):
+        return RunEnded("paused", gate.reason or "breakpoint")
+    return RunEnded("finished")

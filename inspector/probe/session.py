@@ -1,0 +1,163 @@
+"""Answers the app's requests."""
+
+import json
+import logging
+import sqlite3
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from langgraph.store.base import GetOp, Op, PutOp, SearchOp
+
+from . import names
+from .branching import Moment, find_row, moment_of
+from .control import RunControl
+from .describe import describe
+from .display import packed
+from .editing import EditedCheckpoint, edit_checkpoint
+from .engine import Engine
+from .failures import Refusal
+from .journal import Journal
+from .loaded_graph import LoadedGraph, OpenGraph
+from .patches import apply_patch
+from .protocol import (
+    Decode,
+    Decoded,
+    EditMemory,
+    Event,
+    ForkPoint,
+    ForkPreview,
+    Load,
+    Loaded,
+    MemoryItem,
+    MemoryItems,
+    PreviewFork,
+    Reply,
+    Request,
+    Run,
+    RunSettings,
+    SearchMemory,
+)
+from .running import GraphRun
+
+_MOST_SEARCHED = 20_000
+
+# It warns of each class of the user's that it loads, although the user's own run saved them.
+logging.getLogger("langgraph.checkpoint.serde.jsonplus").addFilter(
+    lambda record: "unregistered type" not in record.getMessage()
+)
+
+
+class Session:
+    def __init__(self, send: Callable[[Event], None], controls: dict[int, RunControl]) -> None:
+        self._send = send
+        self._controls = controls
+        self._engine = Engine()
+        self._loaded: LoadedGraph | None = None
+        self._previewed: tuple[object, EditedCheckpoint] | None = None
+
+    def handle(self, request: Request) -> Reply:
+        handlers: dict[type, Callable[[Any], Reply]] = {
+            Load: self._load,
+            Run: self._run,
+            PreviewFork: self._preview,
+            Decode: self._decode,
+            SearchMemory: self._search_memory,
+            EditMemory: self._edit_memory,
+        }
+        return handlers[type(request)](request)
+
+    @property
+    def _graph(self) -> LoadedGraph:
+        if self._loaded is None:
+            raise Refusal("The graph could not be loaded.")
+        return self._loaded
+
+    @cached_property
+    def _database(self) -> sqlite3.Connection:
+        return self._graph.connect()
+
+    def _load(self, request: Load) -> Reply:
+        self._loaded = LoadedGraph(request, self._engine)
+        with self._loaded.open() as opened:
+            return Loaded(describe(request.graph.name, opened.graph))
+
+    def _run(self, request: Run) -> Reply:
+        def send(event: Event) -> None:
+            # Tokens come too fast to be copied.
+            object.__setattr__(event, "request", request.id)
+            self._send(event)
+
+        with self._graph.open(request.thread, request.settings) as opened:
+            run = GraphRun(request, opened, self._controls[request.id], send)
+            if request.fork is None:
+                return run.start(self._database, self._graph.name)
+            plan = self._plan_fork(request.fork, opened)
+            self._previewed = None
+            return run.fork(*plan)
+
+    def _preview(self, request: PreviewFork) -> Reply:
+        with self._graph.open(request.thread, request.settings) as opened:
+            _, moment, edited = self._plan_fork(request.fork, opened)
+        values = edited.checkpoint["channel_values"]
+        state = {key: packed(value) for key, value in values.items() if names.is_state(key)}
+        return ForkPreview(state, (*edited.next, *_unfinished_beside(moment)), edited.notes)
+
+    def _plan_fork(self, point: ForkPoint, opened: OpenGraph) -> tuple[Journal, Moment, EditedCheckpoint]:
+        branch = find_row(self._database, "checkpoints", point.checkpoint)["branch"]
+        thread = find_row(self._database, "branches", branch)["thread"]
+        source = Journal(self._database, opened.serde, thread, branch)
+        moment = moment_of(source, point)
+        # A router may ask a model. The fork must do what its preview showed, and not pay twice.
+        key = (point.checkpoint, point.edits, opened.settings)
+        if self._previewed is None or self._previewed[0] != key:
+            edited = edit_checkpoint(source, moment.checkpoint, point.edits, opened.graph, opened.invoke)
+            self._previewed = key, edited
+        return source, moment, self._previewed[1]
+
+    def _decode(self, request: Decode) -> Reply:
+        with self._graph.open() as opened:
+            return Decoded(packed(opened.serde.loads_typed((request.type, request.data))))
+
+    def _search_memory(self, request: SearchMemory) -> Reply:
+        with self._graph.open(settings=RunSettings()) as opened:
+            items = _apply(opened, SearchOp((), limit=_MOST_SEARCHED if request.text else request.limit + 1))
+        text = request.text.casefold()
+        found = [
+            item for item in items if text in f"{'/'.join(item.namespace)} {item.key} {item.value}".casefold()
+        ]
+        shown = (
+            MemoryItem(
+                item.namespace,
+                item.key,
+                packed(item.value),
+                item.updated_at.timestamp(),
+                (item.namespace, item.key) in opened.store.written,
+            )
+            for item in found[: request.limit]
+        )
+        return MemoryItems(tuple(shown), len(found) > request.limit or len(items) == _MOST_SEARCHED)
+
+    def _edit_memory(self, request: EditMemory) -> Reply:
+        with self._graph.open(settings=RunSettings()) as opened:
+            old = _apply(opened, GetOp(request.namespace, request.key))
+            value: Any = request.patch and apply_patch(request.patch, old and old.value, request.key)
+            if request.patch and not isinstance(value, dict):
+                raise Refusal("An item of the Store must be a JSON object.")
+            _apply(opened, PutOp(request.namespace, request.key, value))
+        return Reply()
+
+
+def _apply(opened: OpenGraph, op: Op) -> Any:
+    return (opened.engine.wait(opened.store.abatch([op])) if opened.is_async else opened.store.batch([op]))[0]
+
+
+def _unfinished_beside(moment: Moment) -> list[str]:
+    """The nodes that were under way beside a step inside a subgraph, and so run again."""
+    nodes = []
+    for head in moment.heads:
+        waiting = json.loads(head["next"]) if head["id"] != moment.checkpoint["id"] else []
+        done = [task["node"] for task in moment.finished_tasks if task["checkpoint"] == head["id"]]
+        done += [inner["owner"] for inner in moment.heads if inner["host_checkpoint"] == head["id"]]
+        nodes += [node for node in waiting if node not in done and not node.endswith("__start__")]
+    return nodes

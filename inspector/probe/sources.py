@@ -1,0 +1,82 @@
+"""Finds the code behind nodes, routers and tools."""
+
+import ast
+import inspect
+import linecache
+from functools import cache, partial
+from typing import Any
+
+from .description import SourceSpan
+from .failures import is_users_file
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+
+
+def function_of(runnable: Any) -> Any:
+    """The user's function or class, out of LangGraph's wrappers."""
+    for _ in range(10):
+        if isinstance(runnable, partial):
+            runnable = runnable.func
+        elif inspect.isroutine(runnable):
+            return inspect.unwrap(runnable)
+        elif inner := next(filter(None, (vars_of(runnable).get(name) for name in _HOLDERS)), None):
+            runnable = inner
+        else:
+            break
+    call = inspect.getattr_static(type(runnable), "__call__", None)
+    return call if inspect.isfunction(call) else type(runnable)
+
+
+_HOLDERS = ("func", "afunc", "coroutine", "bound")
+
+
+def vars_of(value: Any) -> dict[str, Any]:
+    return getattr(value, "__dict__", {})
+
+
+def span_of(runnable: Any) -> SourceSpan | None:
+    function = function_of(runnable)
+    if definition := _definition(function):
+        code = function.__code__
+        return SourceSpan(code.co_filename, code.co_firstlineno, definition.end_lineno or code.co_firstlineno)
+    try:
+        lines, first = inspect.getsourcelines(function)
+        return SourceSpan(inspect.getfile(function), first, first + len(lines) - 1)
+    except (OSError, TypeError, SyntaxError):
+        return None
+
+
+def uses_goto(runnable: Any) -> bool:
+    definition = _definition(function_of(runnable))
+    return definition is not None and any(
+        isinstance(call, ast.Call)
+        and any(keyword.arg == "goto" for keyword in call.keywords)
+        and not any(keyword.arg == "graph" for keyword in call.keywords)
+        for call in ast.walk(definition)
+    )
+
+
+def names_used(runnable: Any) -> tuple[str, ...]:
+    code = getattr(function_of(runnable), "__code__", None)
+    return code.co_names if code else ()
+
+
+def _definition(function: Any) -> Function | None:
+    code = getattr(function, "__code__", None)
+    return _definitions(code.co_filename).get(code.co_firstlineno) if code else None
+
+
+@cache
+def _definitions(path: str) -> dict[int, Function]:
+    """A file's functions by their first line, which is that of the first decorator."""
+    if not is_users_file(path):
+        return {}
+    try:
+        tree = ast.parse("".join(linecache.getlines(path)))
+    except SyntaxError:
+        return {}
+    found: dict[int, Function] = {}
+    for node in ast.walk(tree):
+        if isinstance(node, Function):
+            found.setdefault(min(each.lineno for each in (node, *getattr(node, "decorator_list", ()))), node)
+    return found

@@ -1,0 +1,105 @@
+"""The workspace's database, which the probe writes and the app reads. docs/workspace.md explains it."""
+
+import sqlite3
+from pathlib import Path
+
+FORMAT_VERSION = 1
+
+_SCHEMA = """
+CREATE TABLE threads (
+    row INTEGER PRIMARY KEY AUTOINCREMENT, graph TEXT NOT NULL, id TEXT NOT NULL, title TEXT NOT NULL,
+    UNIQUE (graph, id)
+);
+CREATE TABLE branches (
+    row INTEGER PRIMARY KEY AUTOINCREMENT, thread INTEGER NOT NULL, id TEXT NOT NULL, title TEXT NOT NULL,
+    parent INTEGER, forked_at INTEGER,
+    status TEXT NOT NULL, reason TEXT NOT NULL DEFAULT '', failure TEXT, updated REAL NOT NULL,
+    checkpoints INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (thread, id)
+);
+CREATE TABLE runs (
+    row INTEGER PRIMARY KEY AUTOINCREMENT, branch INTEGER NOT NULL,
+    started REAL NOT NULL, record TEXT NOT NULL
+);
+CREATE INDEX runs_by_branch ON runs (branch);
+CREATE TABLE checkpoints (
+    row INTEGER PRIMARY KEY AUTOINCREMENT, branch INTEGER NOT NULL, namespace TEXT NOT NULL, id TEXT NOT NULL,
+    parent TEXT, copy_of INTEGER, run INTEGER NOT NULL, step INTEGER NOT NULL, source TEXT NOT NULL,
+    time REAL NOT NULL, owner TEXT NOT NULL, host_checkpoint TEXT, host_task TEXT, next TEXT NOT NULL,
+    changed TEXT NOT NULL, edited TEXT, state TEXT NOT NULL, metadata TEXT NOT NULL, body INTEGER NOT NULL
+);
+CREATE UNIQUE INDEX checkpoints_by_id ON checkpoints (branch, id);
+CREATE INDEX checkpoints_by_namespace ON checkpoints (branch, namespace);
+CREATE TABLE tasks (
+    row INTEGER PRIMARY KEY AUTOINCREMENT, branch INTEGER NOT NULL, checkpoint TEXT NOT NULL,
+    id TEXT NOT NULL, node TEXT NOT NULL, path TEXT NOT NULL, caller TEXT, status TEXT NOT NULL,
+    ended REAL NOT NULL, seconds REAL, tokens INTEGER, keys TEXT NOT NULL, routes TEXT NOT NULL,
+    gotos INTEGER NOT NULL, is_graph INTEGER NOT NULL, failure TEXT, writes INTEGER,
+    UNIQUE (branch, checkpoint, id)
+);
+CREATE TABLE interrupts (
+    row INTEGER PRIMARY KEY AUTOINCREMENT, branch INTEGER NOT NULL, checkpoint TEXT NOT NULL,
+    task TEXT NOT NULL, node TEXT NOT NULL, depth INTEGER NOT NULL, id TEXT NOT NULL, status TEXT NOT NULL,
+    asked REAL NOT NULL, value INTEGER NOT NULL, response_schema TEXT, answered REAL, answer INTEGER
+);
+CREATE INDEX interrupts_by_branch ON interrupts (branch, status);
+CREATE TABLE blobs (
+    row INTEGER PRIMARY KEY AUTOINCREMENT, thread INTEGER NOT NULL, digest BLOB, type TEXT NOT NULL,
+    base INTEGER, head BLOB NOT NULL, tail BLOB NOT NULL
+);
+CREATE INDEX blobs_by_digest ON blobs (thread, digest);
+CREATE TABLE memory (
+    row INTEGER PRIMARY KEY AUTOINCREMENT, scope TEXT NOT NULL, namespace TEXT NOT NULL, key TEXT NOT NULL,
+    created REAL NOT NULL, updated REAL NOT NULL, indexed TEXT NOT NULL, type TEXT, value BLOB,
+    UNIQUE (scope, namespace, key)
+);
+"""
+
+_BLOB_CHAIN = """
+WITH RECURSIVE chain (type, base, head, tail) AS (
+    SELECT type, base, head, tail FROM blobs WHERE row = ?
+    UNION ALL SELECT NULL, blobs.base, NULL, blobs.tail FROM blobs JOIN chain ON blobs.row = chain.base
+) SELECT type, head, tail FROM chain
+"""
+
+
+class NewerFormat(Exception):
+    pass
+
+
+def connect(path: Path | str) -> sqlite3.Connection:
+    """Opens the database, creating its tables the first time. `with connection:` is a transaction."""
+    connection = sqlite3.connect(path, timeout=30, isolation_level="IMMEDIATE", check_same_thread=False)
+    try:
+        if _version(connection) == 0:
+            _create(connection)
+        if _version(connection) > FORMAT_VERSION:
+            raise NewerFormat
+        # With a write-ahead log this loses nothing when a process is killed, and spares a sync at each step.
+        connection.execute("PRAGMA synchronous = NORMAL")
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def read_blob(connection: sqlite3.Connection, row: int) -> tuple[str, bytes]:
+    """A value's type and bytes: its own head, then the tails of the blobs that it extends, then its own."""
+    chain = connection.execute(_BLOB_CHAIN, (row,)).fetchall()
+    kind, head, _ = chain[0]
+    return kind, b"".join([head, *(tail for _, _, tail in reversed(chain))])
+
+
+def _version(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _create(connection: sqlite3.Connection) -> None:
+    connection.execute("PRAGMA journal_mode = WAL")
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        # Another process may have come first.
+        if _version(connection) == 0:
+            for statement in _SCHEMA.split(";"):
+                connection.execute(statement)
+            connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")

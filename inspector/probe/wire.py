@@ -1,0 +1,49 @@
+"""Messages as JSON. Only the dataclasses of the protocol can be built from it, so it never runs code."""
+
+import base64
+import json
+from dataclasses import is_dataclass
+from typing import Any
+
+from . import description, protocol
+
+_TYPES: dict[str, Any] = {
+    name: value
+    for module in (description, protocol)
+    for name, value in vars(module).items()
+    if is_dataclass(value)
+}
+
+
+def dumps(message: object) -> str:
+    return json.dumps(_plain(message), separators=(",", ":"))
+
+
+def loads(text: str | bytes) -> Any:
+    return json.loads(text, object_hook=_typed)
+
+
+def _plain(value: Any) -> Any:
+    """Every JSON object is a tag with its content, so users' data cannot pass for a message."""
+    if isinstance(value, str | int | float | None):
+        return value
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if isinstance(value, tuple):
+        return {"tuple": [_plain(item) for item in value]}
+    if isinstance(value, dict):
+        return {"dict": [[key, _plain(item)] for key, item in value.items()]}
+    if isinstance(value, bytes):
+        return {"bytes": base64.b64encode(value).decode()}
+    return {type(value).__name__: [[name, _plain(item)] for name, item in vars(value).items()]}
+
+
+def _typed(tagged: dict[str, Any]) -> Any:
+    ((tag, content),) = tagged.items()
+    if tag == "tuple":
+        return tuple(content)
+    if tag == "dict":
+        return dict(content)
+    if tag == "bytes":
+        return base64.b64decode(content)
+    return _TYPES[tag](**dict(content))

@@ -1,0 +1,212 @@
+"""The threads that were run here, in the project's workspace."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from inspector.model.errors import UserError
+from inspector.model.history import Branch, Interrupt, Step, Task, ThreadSummary, WaitingInterrupt
+from inspector.model.thread_history import ThreadHistory
+from inspector.model.values import Value
+from inspector.probe import tables, wire
+from inspector.probe.description import START
+from inspector.probe.protocol import RunEnded
+from inspector.stores.home import workspace_folder
+from inspector.stores.thread_locks import ThreadLocks
+from inspector.stores.workspace_values import WorkspaceValues
+
+Summary = TypeVar("Summary", ThreadSummary, Branch)
+
+_THREADS = """
+SELECT threads.row, graph, threads.id, threads.title, newest.status, newest.reason, totals.updated,
+    totals.branches, totals.checkpoints,
+    (SELECT count(*) FROM branches JOIN interrupts ON interrupts.branch = branches.row
+        WHERE branches.thread = threads.row AND interrupts.status = 'waiting')
+FROM threads
+JOIN (SELECT thread, max(row) AS newest, max(updated) AS updated, count(*) AS branches,
+    sum(checkpoints) AS checkpoints FROM branches GROUP BY thread) AS totals ON totals.thread = threads.row
+JOIN branches AS newest ON newest.row = totals.newest
+WHERE coalesce(graph = ?, 1) AND coalesce(threads.id = ?, 1) ORDER BY totals.updated DESC
+"""
+_IN_THREAD = "branch IN (SELECT row FROM branches WHERE thread = ?)"
+_STEP_COLUMNS = (
+    "row, branch, id, parent, copy_of, namespace, owner, host_checkpoint, host_task, step, source, time,"
+    " next, changed, edited"
+)
+_TASK_COLUMNS = (
+    "row, branch, checkpoint, id, node, path, caller, is_graph, status, ended, seconds, tokens, keys, routes,"
+    " failure, writes"
+)
+_INTERRUPT_COLUMNS = (
+    "row, branch, checkpoint, task, node, id, status, asked, value, response_schema, answered, answer"
+)
+
+
+class Workspace:
+    can_edit = True
+
+    def __init__(self, root: Path) -> None:
+        self.folder = workspace_folder(root)
+        self.path = self.folder / "workspace.sqlite"
+        self.locks = ThreadLocks(self.folder / "locks")
+        with self._errors():
+            self.path.touch(mode=0o600)
+            self._database = tables.connect(self.path)
+        self.values = WorkspaceValues(self._database)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def threads(
+        self, graph: str | None = None, search: str = "", thread_id: str | None = None
+    ) -> list[ThreadSummary]:
+        found = [ThreadSummary(*row) for row in self._rows(_THREADS, graph, thread_id)]
+        if search := search.casefold().strip():
+            found = [each for each in found if search in f"{each.title}\n{each.id}\n{each.status}".casefold()]
+        return [self._truthful(each, each.row) for each in found]
+
+    def inbox(self) -> list[WaitingInterrupt]:
+        query = f"SELECT {_INTERRUPT_COLUMNS} FROM interrupts WHERE status = 'waiting' ORDER BY asked"
+        waiting = [self._interrupt(row) for row in self._rows(query)]
+        threads = {each.row: each for each in self.threads()} if waiting else {}
+        query = "SELECT thread, title FROM branches WHERE row = ?"
+        places = ((each, self._rows(query, each.branch)) for each in waiting)
+        return [
+            WaitingInterrupt(threads[thread], title, each) for each, rows in places for thread, title in rows
+        ]
+
+    def refresh(self, history: ThreadHistory) -> None:
+        thread, unsettled = history.row, json.dumps(list(history.unsettled.values()))
+        with self._errors(), self._database:
+            # One snapshot, so that no step is read without its branch or its tasks.
+            self._database.execute("BEGIN")
+            branches = self._rows(
+                "SELECT row, id, title, parent, forked_at, status, reason, failure, updated FROM branches"
+                " WHERE thread = ? ORDER BY row",
+                thread,
+            )
+            # A first read goes by the thread's index, and later ones by the few rows at the end.
+            new = f"row > ? AND {'+' if history.last_step_row else ''}{_IN_THREAD}"
+            tasks = self._rows(
+                f"SELECT {_TASK_COLUMNS} FROM tasks WHERE {new}", history.last_task_row, thread
+            )
+            steps = self._rows(
+                f"SELECT {_STEP_COLUMNS} FROM checkpoints WHERE {new}", history.last_step_row, thread
+            )
+            steps += self._rows(
+                f"SELECT {_STEP_COLUMNS} FROM checkpoints WHERE row IN (SELECT value FROM json_each(?))",
+                unsettled,
+            )
+            asked = self._rows(
+                f"SELECT {_INTERRUPT_COLUMNS} FROM interrupts WHERE {_IN_THREAD} ORDER BY row", thread
+            )
+        history.branches = {
+            row[0]: self._truthful(Branch(*row[:7], row[7] and wire.loads(row[7]), row[8]), thread)
+            for row in branches
+        }
+        history.add_tasks(
+            Task._make(
+                (*row[:12], _tuple(row[12]), _routes(row[13]), row[14] and wire.loads(row[14]), row[15])
+            )
+            for row in sorted(tasks)
+        )
+        history.add_steps(
+            Step._make((*row[:12], _tuple(row[12]), _tuple(row[13]), _tuple(row[14])))
+            for row in sorted(steps)
+        )
+        history.interrupts = [self._interrupt(row) for row in asked]
+
+    def state(self, step: Step) -> Mapping[str, Value]:
+        rows = self._rows("SELECT state FROM checkpoints WHERE row = ?", step.row)
+        blobs = json.loads(rows[0][0]) if rows else {}
+        if any(node.endswith(START) for node in step.next):
+            blobs.pop(START, None)
+        return self.values.mapping(blobs)
+
+    def writes(self, task: Task) -> list[tuple[str, Value]]:
+        return [] if task.writes is None else self.values.writes(task.writes)
+
+    def run_records(self, graph: str, limit: int) -> list[Value]:
+        """The newest first."""
+        query = (
+            "SELECT record FROM runs JOIN branches ON branches.row = branch JOIN threads ON threads.row = thread"
+            " WHERE graph = ? ORDER BY runs.row DESC LIMIT ?"
+        )
+        return [json.loads(record) for (record,) in self._rows(query, graph, limit)]
+
+    def last_run_record(self, branch: int) -> Value:
+        rows = self._rows("SELECT record FROM runs WHERE branch = ? ORDER BY row DESC LIMIT 1", branch)
+        return json.loads(rows[0][0]) if rows else {}
+
+    def end_run(self, branch: int, end: RunEnded) -> None:
+        """For a run whose probe could not say how it ended."""
+        failure = end.failure and wire.dumps(end.failure)
+        query = "UPDATE branches SET status = ?, reason = ?, failure = ? WHERE row = ? AND status = 'running'"
+        self._write(query, end.status, end.reason, failure, branch)
+
+    def rename_thread(self, thread: int, title: str) -> None:
+        self._write("UPDATE threads SET title = ? WHERE row = ?", title, thread)
+
+    def rename_branch(self, branch: int, title: str) -> None:
+        self._write("UPDATE branches SET title = ? WHERE row = ?", title, branch)
+
+    def delete_thread(self, thread: ThreadSummary) -> None:
+        with self.locks.acquire(thread.graph, thread.id), self._errors():
+            # Checkpoints hold secrets, so their pages are wiped, and the log that still has them is emptied.
+            self._database.execute("PRAGMA secure_delete = ON")
+            with self._database:
+                for table in ("runs", "checkpoints", "tasks", "interrupts"):
+                    self._database.execute(f"DELETE FROM {table} WHERE {_IN_THREAD}", (thread.row,))
+                for table, column in (("blobs", "thread"), ("branches", "thread"), ("threads", "row")):
+                    self._database.execute(f"DELETE FROM {table} WHERE {column} = ?", (thread.row,))
+            self._database.execute("PRAGMA busy_timeout = 200")
+            self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._database.execute("PRAGMA busy_timeout = 30000")
+
+    def _truthful(self, record: Summary, thread: int) -> Summary:
+        """A run that nobody holds the lock for ended with its app."""
+        if record.status == "running":
+            for graph, name in self._rows("SELECT graph, id FROM threads WHERE row = ?", thread):
+                if not self.locks.is_held(graph, name):
+                    return replace(record, status="stopped", reason="crash")
+        return record
+
+    def _interrupt(self, row: Any) -> Interrupt:
+        *start, value, schema, answered, answer = row
+        given = None if answer is None else self.values.get(answer)
+        return Interrupt(*start, self.values.get(value), schema and json.loads(schema), answered, given)  # type: ignore[call-arg]
+
+    def _rows(self, query: str, *parameters: object) -> list[Any]:
+        with self._errors():
+            return self._database.execute(query, parameters).fetchall()
+
+    def _write(self, statement: str, *parameters: object) -> None:
+        with self._errors(), self._database:
+            self._database.execute(statement, parameters)
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except tables.NewerFormat:
+            raise UserError(
+                f"{self.path} was written by a newer Graph Inspector. Upgrade to open it."
+            ) from None
+        except (sqlite3.DatabaseError, OSError, UnicodeEncodeError) as error:
+            raise UserError(f"Cannot use the workspace {self.path}: {error}.") from None
+
+
+# The same few lists repeat at every step.
+@lru_cache(maxsize=4096)
+def _tuple(text: str | None) -> tuple[str, ...]:
+    return tuple(json.loads(text or "[]"))
+
+
+@lru_cache(maxsize=1024)
+def _routes(text: str) -> tuple[tuple[str, bool], ...]:
+    return tuple((target, is_send) for target, is_send in json.loads(text))

@@ -1,0 +1,78 @@
+"""Decodes the workspace's blobs when they are needed, and keeps the latest."""
+
+import sqlite3
+from collections import OrderedDict
+from collections.abc import Callable, Iterator, Mapping
+
+import ormsgpack
+
+from inspector.model.decoding import Decoder, can_decode
+from inspector.model.values import Unreadable, Value
+from inspector.probe import names
+from inspector.probe.tables import read_blob
+
+_MOST_KEPT_BYTES = 32 * 2**20
+# Even the largest values stay for two steps' worth of keys, since every diff needs both.
+_FEWEST_KEPT = 4
+
+
+class WorkspaceValues:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self.decoder = Decoder()
+        # Told of a pickled or encrypted value, so that a probe can be asked to read it.
+        self.on_foreign: Callable[[str, bytes], None] = lambda kind, data: None
+        self._database = database
+        self._translated: dict[bytes, bytes] = {}
+        self._kept: OrderedDict[int, tuple[Value, int]] = OrderedDict()
+        self._kept_bytes = 0
+
+    def get(self, row: int) -> Value:
+        if row in self._kept:
+            self._kept.move_to_end(row)
+            return self._kept[row][0]
+        try:
+            kind, data = read_blob(self._database, row)
+        except IndexError:
+            return Unreadable("deleted")
+        value = self._decode(kind, data)
+        if not isinstance(value, Unreadable):
+            self._kept[row] = value, len(data) + 200
+            self._kept_bytes += len(data) + 200
+        while self._kept_bytes > _MOST_KEPT_BYTES and len(self._kept) > _FEWEST_KEPT:
+            self._kept_bytes -= self._kept.popitem(last=False)[1][1]
+        return value
+
+    def mapping(self, blobs: dict[str, int]) -> Mapping[str, Value]:
+        return _State(self, blobs)
+
+    def writes(self, row: int) -> list[tuple[str, Value]]:
+        stored = ormsgpack.unpackb(read_blob(self._database, row)[1])
+        return [(key, self._decode(kind, data)) for key, kind, data in stored if names.is_state(key)]
+
+    def translate(self, data: bytes, msgpack: bytes) -> None:
+        self._translated[data] = msgpack
+
+    def _decode(self, kind: str, data: bytes) -> Value:
+        if not can_decode(kind):
+            if data in self._translated:
+                return self.decoder.decode(self._translated[data])
+            self.on_foreign(kind, data)
+        return self.decoder.decode(data, kind)
+
+
+class _State(Mapping[str, Value]):
+    def __init__(self, values: WorkspaceValues, blobs: dict[str, int]) -> None:
+        self._values = values
+        self._blobs = blobs
+
+    def __getitem__(self, key: str) -> Value:
+        return self._values.get(self._blobs[key])
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._blobs
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._blobs)
+
+    def __len__(self) -> int:
+        return len(self._blobs)

@@ -1,0 +1,51 @@
+"""The source of a node."""
+
+import tokenize
+
+from PySide6.QtWidgets import QWidget
+
+from inspector.probe.description import SourceSpan
+from inspector.ui.source.link import editor_link
+from inspector.ui.source.listing import Listing
+from inspector.ui.theme import GAP, PADDING, SMALL, font
+from inspector.ui.widgets import STRETCH, clear, column, frame, hint, label, row
+
+
+class SourceView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.listing = Listing()
+        self.note = hint()
+        self.problem = label(look="danger", face=font(SMALL), wrap=True)
+        self._heading = row()
+        self._bar = frame("bar", column(self._heading, self.problem, margins=(PADDING, GAP, PADDING, GAP)))
+        layout = column(self._bar, gap=0)
+        layout.addWidget(self.listing, 1)
+        layout.addWidget(self.note, 1)
+        self.setLayout(layout)
+        self.show_note("Select a node to see its source.")
+
+    def show_note(self, text: str) -> None:
+        """Say something in place of any source."""
+        self.note.setText(text)
+        self._show(has_source=False)
+
+    def show_span(self, span: SourceSpan) -> None:
+        try:
+            with tokenize.open(span.path) as file:
+                source = file.read()
+        except (OSError, SyntaxError, ValueError) as error:
+            self.show_note(f"Cannot read {span.path}: {getattr(error, 'strerror', None) or error}.")
+            return
+        first, last = span.first_line, span.last_line
+        clear(self._heading)
+        lines = label(f"lines {first}–{last}" if last > first else f"line {first}", "muted", font(SMALL))
+        self._heading.addLayout(row(editor_link(span.path, first, self.problem), STRETCH, lines))
+        self._show(has_source=True)
+        self.listing.show_lines(source, range(max(first - 1, 0), last))
+
+    def _show(self, *, has_source: bool) -> None:
+        self.problem.hide()
+        self.note.setVisible(not has_source)
+        self._bar.setVisible(has_source)
+        self.listing.setVisible(has_source)

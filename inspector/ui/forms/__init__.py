@@ -1,0 +1,1 @@
+"""Editors for values: forms made from JSON Schema, and JSON text."""

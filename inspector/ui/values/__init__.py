@@ -1,0 +1,1 @@
+"""Widgets that show inert values: a tree, and the differences between two."""

@@ -43,7 +43,7 @@ def same(a: Value, b: Value, *, ignore_volatile: bool = False) -> bool:
         elif isinstance(a, list | tuple):
             if len(a) != len(b):
                 return False
-            if len(a) >= _WORTH_PACKING and _evidently_same(a, b):
+            if _evidently_same(a, b):
                 continue
             if not is_set(a):
                 pending.extend(zip(a, b, strict=True))
@@ -132,6 +132,8 @@ def _evidently_same(a: Sequence[Value], b: Sequence[Value]) -> bool:
     """A check of equally long sequences at native speed. False proves nothing."""
     if all(map(is_, a, b)):
         return True
+    if len(a) < _WORTH_PACKING:
+        return False
     try:
         # Unlike `==`, msgpack tells 1 from 1.0 and from True.
         return ormsgpack.packb(a, option=_PLAIN_ONLY) == ormsgpack.packb(b, option=_PLAIN_ONLY)

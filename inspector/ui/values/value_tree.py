@@ -58,7 +58,8 @@ class ValueTree(QTreeWidget):
         self.setUniformRowHeights(True)
         self.setIndentation(INDENT)
         self.setItemDelegate(_RowHeight(self))
-        self.setViewportMargins(GAP, 0, GAP, 0)
+        # A tree view resets its viewport's margins at every layout.
+        self.setStyleSheet(f"QTreeView {{ padding: 0 {GAP}px; }}")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerItem)
         self.itemExpanded.connect(self._opened)

@@ -1,0 +1,205 @@
+"""The before and after of a value."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QMenu
+
+from inspector.model.diff import ABSENT, Difference, ValuePath, diff, format_path
+from inspector.model.secrets import Mask
+from inspector.model.values import Value
+from inspector.ui.theme import GAP, PADDING, theme
+from inspector.ui.values.copying import copy_path, copy_value
+from inspector.ui.values.diff_blocks import ADDED, MOVED, NEUTRAL, REMOVED, Block, Side, Tag
+from inspector.ui.values.diff_text import Piece, Wording
+from inspector.ui.widgets import button
+
+_BATCH = 50
+_GUESSED_HEIGHT = 80
+
+
+@dataclass(frozen=True)
+class _Subject:
+    before: Value = ABSENT
+    after: Value = ABSENT
+    root: ValuePath = ()
+    before_tag: Tag | None = None
+    after_tag: Tag | None = None
+    side_by_side: bool = False
+    ignore_volatile: bool = False
+
+
+class DiffView(QAbstractScrollArea):
+    """Differences are laid out only as they scroll into view. A click unfolds a shortened one."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.differences: list[Difference] = []
+        self.blocks: list[Block] = []
+        self._subject, self._mask = _Subject(), Mask()
+        self._rest: Iterator[Difference] = iter(())
+        self._limit = _BATCH
+        self._unfolded: set[int] = set()
+        self._more = button("Show more differences", self._show_more, "link")
+        self._more.setParent(self.viewport())
+        self._more.hide()
+        self.setAccessibleName("Before and after")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalScrollBar().setSingleStep(PADDING)
+        self.viewport().setMouseTracking(True)
+        theme.changed.connect(self._start_over)
+
+    def show_diff(
+        self,
+        before: Value,
+        after: Value,
+        mask: Mask,
+        *,
+        name: str = "",
+        before_tag: Tag | None = None,
+        after_tag: Tag | None = None,
+        side_by_side: bool = False,
+        ignore_volatile: bool = False,
+    ) -> None:
+        """Either value may be ABSENT. While `name` stays the same, so does the scroll position."""
+        old, root = self._subject, (name,) if name else ()
+        self._subject = _Subject(before, after, root, before_tag, after_tag, side_by_side, ignore_volatile)
+        self._mask = mask
+        if root != old.root or before is not old.before or after is not old.after:
+            self._limit, self._unfolded = _BATCH, set()
+        self._rest = diff(before, after, ignore_volatile=ignore_volatile)
+        self.differences = list(islice(self._rest, self._limit + 1))
+        self.blocks = []
+        if root != old.root:
+            self.verticalScrollBar().setValue(0)
+        self._lay_out()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for block, rect in self._placed():
+                if rect.intersects(event.rect()):
+                    painter.save()
+                    painter.translate(rect.topLeft())
+                    block.paint(painter, event.rect().translated(-rect.topLeft()))
+                    painter.restore()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._start_over()
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        self._lay_out()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        shapes, index = Qt.CursorShape, self._foldable_at(event.position().toPoint())
+        self.viewport().setCursor(shapes.ArrowCursor if index is None else shapes.PointingHandCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        # An ignored press would send its release to the parent.
+        event.accept()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        index = self._foldable_at(event.position().toPoint())
+        if index is not None and event.button() == Qt.MouseButton.LeftButton:
+            self._toggle(index)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        subject, mask, index = self._subject, self._mask, self._index_at(event.pos())
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+        def offer(label: str, value: Value, path: ValuePath) -> None:
+            if value is not ABSENT:
+                menu.addAction(f"Copy {label} as JSON", lambda: copy_value(value, mask, path))
+
+        if index is not None and self.differences and (found := self.differences[index]).path:
+            path = subject.root + found.path
+            offer("old part", found.before, path)
+            offer("new part", found.after, path)
+            menu.addAction("Copy path", lambda: copy_path(path, mask))
+            menu.addSeparator()
+        if self.differences:
+            offer("old value", subject.before, subject.root)
+        offer("new value" if self.differences else "value", subject.after, subject.root)
+        if menu.isEmpty():
+            menu.deleteLater()
+        else:
+            menu.popup(event.globalPos())
+
+    def _show_more(self) -> None:
+        self._limit += _BATCH
+        self.differences += islice(self._rest, _BATCH)
+        self._lay_out()
+
+    def _toggle(self, index: int) -> None:
+        self._unfolded ^= {index}
+        self.blocks[index] = self._block(index)
+        self._lay_out()
+
+    def _start_over(self) -> None:
+        self.blocks = []
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        bar, view = self.verticalScrollBar(), self.viewport()
+        total = min(len(self.differences), self._limit) or int(self._subject.after is not ABSENT)
+        height = sum(block.height for block in self.blocks)
+        # Near the end nothing is left to guess, or the end would move away as it is reached.
+        at_end = 0 < bar.maximum() == bar.value()
+        while len(self.blocks) < total and (at_end or height <= bar.value() + view.height()):
+            self.blocks.append(self._block(len(self.blocks)))
+            height += self.blocks[-1].height
+        height += (total - len(self.blocks)) * _GUESSED_HEIGHT
+        has_more = len(self.differences) > self._limit
+        self._more.setVisible(has_more)
+        if has_more:
+            self._more.setGeometry(QRect(QPoint(PADDING, height - bar.value()), self._more.sizeHint()))
+            height += self._more.height() + GAP
+        bar.setPageStep(view.height())
+        bar.setMaximum(max(height - view.height(), 0))
+        view.update()
+
+    def _block(self, index: int) -> Block:
+        subject, caption = self._subject, ""
+        found = self.differences[index] if self.differences else None
+        path = subject.root + (found.path if found else ())
+        wording = Wording(self._mask, path[-1] if path else None, index in self._unfolded)
+        if found is None:
+            sides = [Side(NEUTRAL, wording.whole(subject.after), subject.after_tag)]
+        elif found.kind == "moved":
+            origin = Piece(f"moved from [{found.origin}]  ", "aside")
+            sides = [Side(MOVED, [origin, *wording.whole(found.after)])]
+        else:
+            old, new = wording.change(found.before, found.after)
+            # A tag holds for the whole side, so only the first row of each carries it.
+            earlier = [each for each in self.differences[:index] if each.kind != "moved"]
+            sides = [
+                Side(REMOVED, old, subject.before_tag if all(e.kind == "added" for e in earlier) else None),
+                Side(ADDED, new, subject.after_tag if all(e.kind == "removed" for e in earlier) else None),
+            ]
+        if found and found.path:
+            caption = self._mask.text(format_path(path)[:1000])
+        return Block(caption, sides, self._block_width(), side_by_side=subject.side_by_side)
+
+    def _block_width(self) -> int:
+        # The scroll bar takes its room from the margin, so that its coming and going wraps nothing anew.
+        return max(self.width() - 2 * PADDING, 8 * PADDING)
+
+    def _placed(self) -> Iterator[tuple[Block, QRect]]:
+        top, width = -self.verticalScrollBar().value(), self._block_width()
+        for block in self.blocks:
+            yield block, QRect(PADDING, top, width, block.height)
+            top += block.height
+
+    def _index_at(self, point: QPoint) -> int | None:
+        return next((index for index, (_, rect) in enumerate(self._placed()) if rect.contains(point)), None)
+
+    def _foldable_at(self, point: QPoint) -> int | None:
+        index = self._index_at(point)
+        return (
+            index if index is not None and (self.blocks[index].is_folded or index in self._unfolded) else None
+        )

@@ -1,0 +1,1 @@
+"""The card in which interrupts are answered."""

@@ -1,0 +1,71 @@
+"""The page for an interrupt that takes any answer."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from inspector.model.errors import UserError
+from inspector.model.interrupts.free_form import FreeForm
+from inspector.model.json_text import parse_json
+from inspector.model.values import Value
+from inspector.ui.approvals.controls import Entry, Switch, action_button
+from inspector.ui.approvals.page import Page
+from inspector.ui.approvals.payload import details_of
+from inspector.ui.theme import BODY, GAP, SMALL, font
+from inspector.ui.widgets import ElidedLabel, column, row
+
+_KEYS = "Enter sends what you type; Shift+Enter adds a line."
+
+
+class FreeFormPage(Page):
+    """Text is never taken for JSON, or JSON for text: to a graph, "false" is true."""
+
+    def __init__(self, shape: FreeForm) -> None:
+        super().__init__()
+        self._mode = Switch({"text": "Text", "json": "JSON"})
+        self._entry = Entry("answer")
+        self._legend = ElidedLabel("", "muted", font(SMALL))
+        controls = (
+            self._mode,
+            self._entry,
+            action_button("send", "Send", partial(self._propose, self._typed), "primary"),
+            action_button("no", "No", partial(self._send_flag, False), "danger"),
+            action_button("yes", "Yes", partial(self._send_flag, True), "success"),
+        )
+        line = row(*controls)
+        line.insertSpacing(3, GAP)
+        for each in controls:
+            line.setAlignment(each, Qt.AlignmentFlag.AlignTop)
+        self._lay_out(details_of(shape), column(line, self._legend, gap=GAP - GAP // 4))
+        self._entry.submitted.connect(self.submit)
+        self._entry.textChanged.connect(self.edited)
+        self._mode.changed.connect(self._follow_mode)
+        self._mode.choose("text")
+
+    def submit(self) -> None:
+        if self._entry.text().strip():
+            self._propose(self._typed)
+
+    def first_control(self) -> QWidget:
+        return self._entry
+
+    @property
+    def _is_json(self) -> bool:
+        return self._mode.chosen == "json"
+
+    def _typed(self) -> Value:
+        if not (text := self._entry.text()).strip():
+            raise UserError('Type an answer first. To send an empty text, type "" as JSON.')
+        return parse_json(text) if self._is_json else text
+
+    def _send_flag(self, flag: bool) -> None:
+        self.proposed.emit(flag if self._is_json else "yes" if flag else "no")
+
+    def _follow_mode(self) -> None:
+        is_json = self._is_json
+        self._entry.setFont(font(SMALL if is_json else BODY, monospace=is_json))
+        self._entry.setPlaceholderText("Any JSON value" if is_json else "Your answer")
+        sent = "true and false" if is_json else 'the texts "yes" and "no"'
+        self._legend.setText(f"Yes and No send {sent}. {_KEYS}")
+        self.edited.emit()

@@ -1,0 +1,60 @@
+"""What the card shows for one interrupt."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLayout, QWidget
+
+from inspector.model.errors import UserError
+from inspector.model.secrets import Mask
+from inspector.model.values import Value
+from inspector.ui.approvals.arguments import ArgumentsForm
+from inspector.ui.approvals.controls import Body
+from inspector.ui.approvals.payload import Prose
+from inspector.ui.theme import GAP
+from inspector.ui.widgets import column
+
+
+class Page(QWidget):
+    """A body that may scroll, above controls that stay in view. It holds the draft of the answer."""
+
+    proposed = Signal(object)
+    failed = Signal(str)
+    edited = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._mask: Mask | None = None
+
+    def submit(self) -> None:
+        """The main action."""
+        raise NotImplementedError
+
+    def first_control(self) -> QWidget:
+        raise NotImplementedError
+
+    def set_mask(self, mask: Mask) -> None:
+        if mask != self._mask:
+            self._mask = mask
+            for prose in self.findChildren(Prose):
+                prose.set_mask(mask)
+            for form in self.findChildren(ArgumentsForm):
+                form.set_mask(mask)
+
+    def _lay_out(self, content: list[QWidget], *footer: QWidget | QLayout) -> None:
+        self.body = Body(column(*content))
+        self.setLayout(column(self.body, *footer, gap=GAP + GAP // 4))
+        if not content:
+            self.body.hide()
+
+    def _propose(self, answer: Callable[[], Value]) -> None:
+        try:
+            self.proposed.emit(answer())
+        except UserError as error:
+            self.failed.emit(str(error))
+
+    def _ask_for(self, control: QWidget, problem: str) -> None:
+        control.setFocus(Qt.FocusReason.TabFocusReason)
+        if self.body.isAncestorOf(control):
+            self.body.ensureWidgetVisible(control)
+        self.failed.emit(problem)

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-import shop
 from langgraph.graph import END, START, StateGraph
 from typing_extensions import TypedDict
+
+import shop
 
 RETURN_DAYS = 30
 

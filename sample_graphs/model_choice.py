@@ -6,6 +6,7 @@ from typing import Annotated
 
 from langchain_core.language_models import BaseChatModel
 from pydantic import Field, SecretStr
+
 from scripted_model import Script, ScriptedModel
 
 

@@ -3,17 +3,18 @@
 import operator
 from typing import Annotated, Any, Literal, cast
 
-import after_sales
-import shop
-import support_desk_script
 from langchain_core.messages import AnyMessage, SystemMessage
 from langgraph.graph import END, START, StateGraph, add_messages
 from langgraph.runtime import Runtime
 from langgraph.types import Overwrite, interrupt
-from model_choice import Context, chat_model
 from pydantic import BaseModel, Field
-from refund_decision import read_decision
 from typing_extensions import TypedDict
+
+import after_sales
+import shop
+import support_desk_script
+from model_choice import Context, chat_model
+from refund_decision import read_decision
 
 APPROVAL_LIMIT = 500
 INTENT_PROMPT = "You sort a kitchen shop's support chat. Classify the customer's latest message."

@@ -2,17 +2,18 @@
 
 from typing import Annotated, Any, Literal
 
-import calculator
-import document_search
-import tool_agent_script
 from langchain_core.messages import AIMessage, AnyMessage, SystemMessage
 from langchain_core.tools import tool
 from langgraph.graph import END, START, StateGraph, add_messages
 from langgraph.prebuilt import ToolNode
 from langgraph.runtime import Runtime
-from model_choice import Context, chat_model
 from pydantic import Field
 from typing_extensions import TypedDict
+
+import calculator
+import document_search
+import tool_agent_script
+from model_choice import Context, chat_model
 
 PROMPT = (
     "Answer questions about LangGraph from the documents, and name your source. "

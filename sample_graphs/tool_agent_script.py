@@ -4,6 +4,7 @@ import re
 from itertools import takewhile
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+
 from scripted_model import call
 
 OPERATOR_WORDS = {"plus": "+", "minus": "-", "times": "*", "×": "*", "divided by": "/", "÷": "/"}

@@ -17,7 +17,7 @@ def can_decode(kind: str) -> bool:
 
 
 class Decoder:
-    """A message is in every later step too. It is decoded once, and stays the same object. Never change it."""
+    """A message is in every later step too. It is decoded once and shared, so never change it."""
 
     def __init__(self) -> None:
         self._objects: dict[tuple[int, bytes], Value] = {}

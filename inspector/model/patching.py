@@ -24,6 +24,7 @@ def _patch(old: Value, shown: Value, new: Value) -> Patch:
     if _text(shown) == _text(new):
         return Keep()
     if isinstance(old, dict) and isinstance(new, dict):
+        whole_value(list(new))
         olds = {str(key): item for key, item in old.items()}
         return Fields(
             {

@@ -1,4 +1,4 @@
-"""One branch's steps from the start of its thread, with subgraph steps in their place, indexed for the cursor."""
+"""One branch's steps from the start of its thread, subgraph steps included, indexed for the cursor."""
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
@@ -45,6 +45,13 @@ class BranchPath:
     def position_of(self, checkpoint: str | None) -> int | None:
         self._index()
         return self._positions.get(checkpoint or "")
+
+    def owner_of_tasks_from(self, step: Step) -> int:
+        """The branch that ran what follows a step on this path: the latest to have a row of it."""
+        branch: int | None = self.branch
+        while branch is not None and (row := self.history.find(step.id, branch)) and row.branch != branch:
+            branch = self.history.branches[branch].parent
+        return branch or step.branch
 
     def tasks(self, position: int) -> list[Task]:
         """Those that made the step, and before them any that left a subgraph to do so."""

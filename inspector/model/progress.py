@@ -29,9 +29,15 @@ def open_nodes(history: ThreadHistory, branch: int) -> dict[str, NodeStatus]:
 
 
 def activity_at(
-    path: BranchPath, position: int, topology: Topology, *, at_head: bool, running: Mapping[str, int]
+    path: BranchPath,
+    position: int,
+    topology: Topology,
+    *,
+    at_head: bool,
+    running: Mapping[str, int],
+    ahead: bool = True,
 ) -> Activity:
-    """`running` counts each node's tasks that are under way."""
+    """`running` counts each node's tasks that are under way. `ahead` marks the nodes to run next."""
     nodes: dict[str, NodeActivity] = {}
     edges: dict[tuple[str, str], EdgeActivity] = {}
     if position >= 0:
@@ -58,7 +64,7 @@ def activity_at(
                 (route, EdgeActivity()) for task in finished if task.caller for route in routes_of(task)
             )
         statuses.update(dict.fromkeys(running, "running"))
-    elif position >= 0:
+    elif position >= 0 and ahead:
         step = path.steps[position]
         statuses = dict.fromkeys(step.next, "next")
         parts = step.owner.split(":") if step.owner else []
@@ -106,7 +112,7 @@ def _follow_edits(path: BranchPath, position: int, edges: dict[tuple[str, str], 
 def _on_topology(
     topology: Topology, nodes: dict[str, NodeActivity], taken: dict[tuple[str, str], EdgeActivity]
 ) -> dict[tuple[str, str], EdgeActivity]:
-    """Keeps the edges that exist, and adds plain ones to an end or from an entrypoint's start: none is written."""
+    """Keeps the edges that exist. Plain ones to an end, or from an entrypoint's start, leave no write."""
     edges = {}
     for edge in topology.edges:
         pair, source = (edge.source, edge.target), nodes.get(edge.source)

@@ -2,6 +2,7 @@
 
 import json
 import math
+import time
 from collections.abc import Iterator
 
 from inspector.model.secrets import MASK, Mask
@@ -15,7 +16,7 @@ def to_json(value: Value, mask: Mask, name: object = None) -> Value:
     if isinstance(value, str):
         return mask.text(str(value))
     if isinstance(value, dict):
-        return {str(key): to_json(item, mask, key) for key, item in value.items()}
+        return {mask.text(str(key)): to_json(item, mask, key) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [to_json(item, mask) for item in value]
     if isinstance(value, Secret):
@@ -53,6 +54,17 @@ def duration(seconds: float) -> str:
     return f"{seconds:.1f} s" if seconds < 60 else f"{seconds // 60:.0f} min {seconds % 60:.0f} s"
 
 
+def time_ago(moment: float) -> str:
+    minutes = (time.time() - moment) // 60
+    if minutes < 60:
+        return f"{minutes:.0f} min ago" if minutes > 0 else "now"
+    return (
+        f"{minutes // 60:.0f} h ago"
+        if minutes < 24 * 60
+        else time.strftime("%d %b %Y", time.localtime(moment))
+    )
+
+
 def _pieces(value: Value, mask: Mask, name: object, width: int) -> Iterator[str]:
     if mask.hides(name, value):
         yield MASK
@@ -66,7 +78,7 @@ def _pieces(value: Value, mask: Mask, name: object, width: int) -> Iterator[str]
     elif isinstance(value, dict):
         yield f"{value.type_name} {{" if isinstance(value, Record) else "{"
         for index, (key, item) in enumerate(value.items()):
-            yield f"{', ' if index else ''}{key}: "
+            yield f"{', ' if index else ''}{mask.text(str(key))}: "
             yield from _pieces(item, mask, key, width)
         yield "}"
     elif isinstance(value, list | tuple):

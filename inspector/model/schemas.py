@@ -1,18 +1,17 @@
 """Reading JSON Schema as Pydantic writes it, and checking values against it."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from inspector.model.diff import ValuePath, format_path
 from inspector.model.errors import UserError
 from inspector.model.messages import is_message
 from inspector.model.rendering import preview
 from inspector.model.secrets import Mask
 from inspector.model.values import Value
 from inspector.probe.description import JsonSchema
-
-ValuePath = tuple[str | int, ...]
 
 # References may form a circle.
 _MAX_HOPS = 8
@@ -45,12 +44,8 @@ class Mismatch(UserError):
     """The part of a value at `path` is not what its schema asks for."""
 
     def __init__(self, path: ValuePath, problem: str) -> None:
-        super().__init__(f"{path_text(path) or 'The value'} {problem}.")
+        super().__init__(f"{format_path(path) or 'The value'} {problem}.")
         self.path = path
-
-
-def path_text(path: Iterable[str | int]) -> str:
-    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).removeprefix(".")
 
 
 def check(value: Value, schema: JsonSchema | None, *, enforce_required: bool = True) -> None:

@@ -99,6 +99,24 @@ class ThreadHistory:
     def waiting(self, branch: int) -> list[Interrupt]:
         return [each for each in self.interrupts if each.branch == branch and each.status == "waiting"]
 
+    def asked_at(self, step: Step, branch: int) -> list[Interrupt]:
+        """The interrupts of the tasks that started from a step, and of their subgraphs, on one branch."""
+        found = []
+        for each in self.interrupts:
+            place = self.find(each.checkpoint, branch) if each.branch == branch else None
+            while place and place.id != step.id:
+                place = self.find(place.host_checkpoint, branch)
+            if place:
+                found.append(each)
+        return found
+
+    def answered_around(self, step: Step, branch: int) -> list[Interrupt]:
+        """The answers that went into a step, then those given to the nodes that follow it on a branch."""
+        owner = self.path(branch).owner_of_tasks_from(step)
+        places = ((step.branch, step.parent if step.source == "loop" else None), (owner, step.id))
+        answered = [each for each in self.interrupts if each.status == "answered"]
+        return [each for place in places for each in answered if (each.branch, each.checkpoint) == place]
+
     def failed_tasks(self, branch: int) -> list[Task]:
         """Innermost first, since a subgraph fails with the node inside it."""
         tasks = [task for step in self.open_steps(branch) for task in self.tasks_from(step)]
@@ -106,7 +124,7 @@ class ThreadHistory:
         return sorted(failed, key=lambda task: (-task.node.count(":"), task.caller is None, task.ended))
 
     def answers_that_failed(self, branch: int) -> list[Interrupt]:
-        """The last answer of each task that then failed. It may be given again, or the thread would be jammed."""
+        """The last answer of each task that then failed. It may be replaced, or the thread would jam."""
         failed = {task.id for task in self.failed_tasks(branch)}
         given = (each for each in self.interrupts if each.branch == branch and each.status == "answered")
         return list({each.task: each for each in given if each.task in failed}.values())

@@ -1,5 +1,6 @@
 """Inert values: JSON's types, some tagged with the class that they stand for. None of them runs code."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -51,6 +52,14 @@ def tagged(value: Value, type_name: str) -> Value:
     result = tag(value)
     result.type_name = type_name
     return result
+
+
+def value_at(value: Value, path: Iterable[Any]) -> Value:
+    for part in path:
+        if not isinstance(value, dict | list):
+            raise LookupError(part)
+        value = value[part]
+    return value
 
 
 def type_name(value: Value) -> str:

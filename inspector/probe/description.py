@@ -106,6 +106,8 @@ class Failure:
     frames: tuple[Frame, ...] = ()
     advice: str = ""
     traceback: str = ""
+    # An environment variable that seems to be missing.
+    variable: str | None = None
 
 
 @dataclass(frozen=True)

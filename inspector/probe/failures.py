@@ -53,7 +53,9 @@ def describe_failure(error: BaseException, secrets: Iterable[str] = ()) -> Failu
         message = error.msg
     summary = f"{type(error).__name__}: {message}" if message else type(error).__name__
     own = tuple(frame for frame in frames if is_users_file(frame.path))[-20:]
-    return Failure(clean(summary)[:_LONGEST_SUMMARY], own, _advice(error, message), whole)
+    return Failure(
+        clean(summary)[:_LONGEST_SUMMARY], own, _advice(error, message), whole, _missing_variable(message)
+    )
 
 
 def langgraph_problem() -> Failure | None:
@@ -73,6 +75,10 @@ def _install_advice(module: str) -> str:
     return f"Install the package that provides {module} into {sys.executable}, or choose another interpreter."
 
 
+def _missing_variable(message: str) -> str | None:
+    return next((name for name in _MISSING_KEY.findall(message) if not os.environ.get(name)), None)
+
+
 def _advice(error: BaseException, message: str) -> str:
     missing = error if isinstance(error, ModuleNotFoundError) else error.__cause__ or error.__context__
     if isinstance(error, ImportError) and isinstance(missing, ModuleNotFoundError) and missing.name:
@@ -85,9 +91,8 @@ def _advice(error: BaseException, message: str) -> str:
         return 'The code called sys.exit(). A script\'s own work belongs under `if __name__ == "__main__":`.'
     if isinstance(error, EOFError):
         return "There is no terminal to read from here. Use interrupt() to ask a person."
-    variable = _MISSING_KEY.search(message)
-    if variable and not os.environ.get(variable[0]):
-        return f"Set {variable[0]} under Environment, or in the project's .env file."
+    if variable := _missing_variable(message):
+        return f"Set {variable} under Environment, or in the project's .env file."
     if "stream" in message.lower() and getattr(error, "status_code", 0) in (400, 422, 501):
         return "This endpoint seems to refuse streaming. Switch token streaming off, then retry."
     return ""

@@ -94,7 +94,8 @@ class OverlayStore(BaseStore):
         with self._lock, self._database:
             self._database.execute(
                 "INSERT OR REPLACE INTO memory"
-                " (scope, namespace, key, created, updated, indexed, type, value) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                " (scope, namespace, key, created, updated, indexed, type, value)"
+                " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 (self._scope, json.dumps(op.namespace), op.key, created, now, json.dumps(op.index), *value),
             )
 

@@ -97,7 +97,7 @@ class GraphRun:
 
         recorder = StreamingRecorder if self._request.stream_tokens else Recorder
         opened = self._opened
-        runtime = Runtime[Any](store=opened.store, stream_writer=self._on_custom)
+        runtime: Runtime[Any] = Runtime(store=opened.store, stream_writer=self._on_custom)
         config: RunnableConfig = {
             "configurable": {
                 **opened.config["configurable"],

@@ -15,7 +15,10 @@ from .anatomy import builder_of, reducer_of
 from .description import START, JsonSchema
 
 # Stands in for the schemas of LangChain's message classes, which take long to make and fill 20 kB.
-_MESSAGES: JsonSchema = {"type": "array", "items": {}, "format": "messages"}
+_MESSAGES: JsonSchema = {
+    "type": "array",
+    "items": {"type": "object", "properties": {"content": {}, "additional_kwargs": {}}},
+}
 
 
 def key_types(graph: Pregel[Any]) -> dict[str, Any]:

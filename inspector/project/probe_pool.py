@@ -12,6 +12,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from inspector.model.errors import UserError
 from inspector.probe.description import GraphRef
 from inspector.probe.protocol import Crashed, Event, Load, Loaded, Printed, Refused, Reply, Request, Run, Stop
 from inspector.project.probe_process import ProbeProcess
@@ -26,7 +27,8 @@ class Launch:
     python: Path
     folder: Path
     environment: Mapping[str, str] = field(repr=False)
-    load: Callable[[GraphRef], Load]
+    # Its graph is replaced by the one that a probe is to serve.
+    load: Load
 
 
 @dataclass(eq=False)
@@ -44,7 +46,7 @@ class _Probe:
 
 
 class ProbePool:
-    """The runner for a project. Handlers are called in `pump`; `wake` says from any thread that it has work."""
+    """A project's runner. Handlers are called in `pump`; `wake` says from any thread that it has work."""
 
     can_fork = True
 
@@ -106,7 +108,8 @@ class ProbePool:
             self.pump()
 
     def _probe_for(self, graph: GraphRef) -> _Probe:
-        assert self._launch is not None
+        if self._launch is None:
+            raise UserError("The graph is not loaded.")
         free = [probe for probe in self._probes if not probe.retired and not probe.is_running]
         if loaded := next((probe for probe in free if probe.graph == graph), None):
             return loaded
@@ -117,7 +120,7 @@ class ProbePool:
             if not probe.retired or isinstance(event, Printed):
                 self._on_load(graph, event)
 
-        self._send(probe, self._launch.load(graph), on_event)
+        self._send(probe, replace(self._launch.load, graph=graph), on_event)
         return probe
 
     def _start(self) -> _Probe:

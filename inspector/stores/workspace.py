@@ -55,9 +55,12 @@ class Workspace:
         self.path = self.folder / "workspace.sqlite"
         self.locks = ThreadLocks(self.folder / "locks")
         with self._errors():
-            self.path.touch(mode=0o600)
+            # Opening and closing a file that is in use would drop this process's SQLite locks on it.
+            if not self.path.exists():
+                self.path.touch(mode=0o600)
             self._database = tables.connect(self.path)
         self.values = WorkspaceValues(self._database)
+        self._data_version = self._rows("PRAGMA data_version")
 
     def close(self) -> None:
         self._database.close()
@@ -79,6 +82,14 @@ class Workspace:
         return [
             WaitingInterrupt(threads[thread], title, each) for each, rows in places for thread, title in rows
         ]
+
+    def count_waiting(self, graphs: list[str]) -> int:
+        query = (
+            "SELECT count(*) FROM interrupts JOIN branches ON branches.row = branch"
+            " JOIN threads ON threads.row = thread"
+            " WHERE interrupts.status = 'waiting' AND graph IN (SELECT value FROM json_each(?))"
+        )
+        return int(self._rows(query, json.dumps(graphs))[0][0])
 
     def refresh(self, history: ThreadHistory) -> None:
         thread, unsettled = history.row, json.dumps(list(history.unsettled.values()))
@@ -106,7 +117,7 @@ class Workspace:
                 f"SELECT {_INTERRUPT_COLUMNS} FROM interrupts WHERE {_IN_THREAD} ORDER BY row", thread
             )
         history.branches = {
-            row[0]: self._truthful(Branch(*row[:7], row[7] and wire.loads(row[7]), row[8]), thread)
+            row[0]: self._truthful(Branch(*(*row[:7], row[7] and wire.loads(row[7]), row[8])), thread)
             for row in branches
         }
         history.add_tasks(
@@ -134,7 +145,8 @@ class Workspace:
     def run_records(self, graph: str, limit: int) -> list[Value]:
         """The newest first."""
         query = (
-            "SELECT record FROM runs JOIN branches ON branches.row = branch JOIN threads ON threads.row = thread"
+            "SELECT record FROM runs JOIN branches ON branches.row = branch"
+            " JOIN threads ON threads.row = thread"
             " WHERE graph = ? ORDER BY runs.row DESC LIMIT ?"
         )
         return [json.loads(record) for (record,) in self._rows(query, graph, limit)]
@@ -142,6 +154,19 @@ class Workspace:
     def last_run_record(self, branch: int) -> Value:
         rows = self._rows("SELECT record FROM runs WHERE branch = ? ORDER BY row DESC LIMIT 1", branch)
         return json.loads(rows[0][0]) if rows else {}
+
+    def branch_rows(self, thread: int) -> list[int]:
+        return [row for (row,) in self._rows("SELECT row FROM branches WHERE thread = ?", thread)]
+
+    def branch_updated(self, branch: int) -> float | None:
+        return next(
+            (time for (time,) in self._rows("SELECT updated FROM branches WHERE row = ?", branch)), None
+        )
+
+    def has_changed(self) -> bool:
+        """Whether another connection has written since this was last asked."""
+        before, self._data_version = self._data_version, self._rows("PRAGMA data_version")
+        return before != self._data_version
 
     def end_run(self, branch: int, end: RunEnded) -> None:
         """For a run whose probe could not say how it ended."""
@@ -155,15 +180,15 @@ class Workspace:
     def rename_branch(self, branch: int, title: str) -> None:
         self._write("UPDATE branches SET title = ? WHERE row = ?", title, branch)
 
-    def delete_thread(self, thread: ThreadSummary) -> None:
-        with self.locks.acquire(thread.graph, thread.id), self._errors():
+    def delete_thread(self, thread: int) -> None:
+        with self._errors():
             # Checkpoints hold secrets, so their pages are wiped, and the log that still has them is emptied.
             self._database.execute("PRAGMA secure_delete = ON")
             with self._database:
                 for table in ("runs", "checkpoints", "tasks", "interrupts"):
-                    self._database.execute(f"DELETE FROM {table} WHERE {_IN_THREAD}", (thread.row,))
+                    self._database.execute(f"DELETE FROM {table} WHERE {_IN_THREAD}", (thread,))
                 for table, column in (("blobs", "thread"), ("branches", "thread"), ("threads", "row")):
-                    self._database.execute(f"DELETE FROM {table} WHERE {column} = ?", (thread.row,))
+                    self._database.execute(f"DELETE FROM {table} WHERE {column} = ?", (thread,))
             self._database.execute("PRAGMA busy_timeout = 200")
             self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
             self._database.execute("PRAGMA busy_timeout = 30000")

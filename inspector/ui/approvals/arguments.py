@@ -4,11 +4,12 @@ from contextlib import suppress
 
 from PySide6.QtCore import QSignalBlocker
 
+from inspector.model.diff import ValuePath
 from inspector.model.equality import same
 from inspector.model.errors import UserError
 from inspector.model.interrupts.review import Action, inferred_schema
 from inspector.model.rendering import to_json
-from inspector.model.schemas import Mismatch, ValuePath, alternatives
+from inspector.model.schemas import Mismatch, alternatives
 from inspector.model.secrets import MASK, Mask
 from inspector.model.values import Value
 from inspector.probe.description import JsonSchema

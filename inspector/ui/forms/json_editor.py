@@ -9,10 +9,11 @@ from PySide6.QtCore import QMimeData, QTimer, Signal
 from PySide6.QtGui import QColor, QTextCharFormat
 from PySide6.QtWidgets import QTextEdit, QWidget
 
+from inspector.model.diff import ValuePath
 from inspector.model.errors import UserError
 from inspector.model.json_text import JsonError, parse_json
 from inspector.model.rendering import to_json
-from inspector.model.schemas import ValuePath, check
+from inspector.model.schemas import check
 from inspector.model.secrets import Mask
 from inspector.model.values import Value
 from inspector.probe.description import JsonSchema

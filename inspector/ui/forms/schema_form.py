@@ -7,8 +7,9 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from inspector.model.diff import ValuePath, format_path
 from inspector.model.rendering import to_json
-from inspector.model.schemas import Mismatch, ValuePath, check, path_text
+from inspector.model.schemas import Mismatch, check
 from inspector.model.secrets import Mask
 from inspector.model.values import Value
 from inspector.probe.description import JsonSchema
@@ -39,7 +40,7 @@ class SchemaForm(QWidget):
             field = make_field(spec, starred=spec.required and enforce_required)
             field.changed.connect(self.changed)
             field.submitted.connect(self.submitted)
-            self.fields[path_text(spec.path)] = field
+            self.fields[format_path(spec.path)] = field
         self.note = label(face=font(SMALL), wrap=True)
         self._grid = QGridLayout()
         self._grid.setHorizontalSpacing(GAP + GAP // 2)

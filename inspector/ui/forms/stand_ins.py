@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Collection
 
+from inspector.model.diff import ValuePath
 from inspector.model.rendering import count
-from inspector.model.schemas import Mismatch, ValuePath
+from inspector.model.schemas import Mismatch
 from inspector.model.secrets import MASK
 from inspector.model.values import Value
 

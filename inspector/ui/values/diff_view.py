@@ -35,8 +35,9 @@ class _Subject:
 class DiffView(QAbstractScrollArea):
     """Differences are laid out only as they scroll into view. A click unfolds a shortened one."""
 
-    def __init__(self) -> None:
+    def __init__(self, margin: int = PADDING) -> None:
         super().__init__()
+        self._margin = margin
         self.differences: list[Difference] = []
         self.blocks: list[Block] = []
         self._subject, self._mask = _Subject(), Mask()
@@ -157,7 +158,7 @@ class DiffView(QAbstractScrollArea):
         has_more = len(self.differences) > self._limit
         self._more.setVisible(has_more)
         if has_more:
-            self._more.setGeometry(QRect(QPoint(PADDING, height - bar.value()), self._more.sizeHint()))
+            self._more.setGeometry(QRect(QPoint(self._margin, height - bar.value()), self._more.sizeHint()))
             height += self._more.height() + GAP
         bar.setPageStep(view.height())
         bar.setMaximum(max(height - view.height(), 0))
@@ -187,12 +188,12 @@ class DiffView(QAbstractScrollArea):
 
     def _block_width(self) -> int:
         # The scroll bar takes its room from the margin, so that its coming and going wraps nothing anew.
-        return max(self.width() - 2 * PADDING, 8 * PADDING)
+        return max(self.width() - 2 * self._margin, 8 * PADDING)
 
     def _placed(self) -> Iterator[tuple[Block, QRect]]:
         top, width = -self.verticalScrollBar().value(), self._block_width()
         for block in self.blocks:
-            yield block, QRect(PADDING, top, width, block.height)
+            yield block, QRect(self._margin, top, width, block.height)
             top += block.height
 
     def _index_at(self, point: QPoint) -> int | None:

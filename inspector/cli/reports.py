@@ -1,0 +1,153 @@
+"""`threads`, `history` and `state`, which only read."""
+
+from datetime import datetime
+
+import click
+
+from inspector.cli.opening import open_thread, opened, threads_of
+from inspector.cli.options import branch_option, output_options, project_options
+from inspector.cli.printing import print_json, print_table, print_text
+from inspector.debugger.debugger import Debugger
+from inspector.debugger.reading import result_of
+from inspector.model.history import Step
+from inspector.model.rendering import to_json, to_text
+from inspector.model.thread_history import ThreadHistory
+from inspector.model.values import Value
+from inspector.probe.names import KEY_LABELS
+
+_thread_option = click.option("--thread", required=True, metavar="ID")
+
+
+@click.command()
+@click.argument("target")
+@project_options
+@output_options
+def threads(target: str, graph: str | None, python: str | None, as_json: bool, reveal: bool) -> None:
+    """List the threads, the most recently active first."""
+    with opened(target, python, reveal=reveal) as debugger:
+        rows = [
+            {
+                "thread": each.id,
+                "graph": each.graph,
+                "status": each.status,
+                "checkpoints": each.checkpoints,
+                "branches": each.branches,
+                "updated": datetime.fromtimestamp(each.updated).astimezone().isoformat(timespec="seconds"),
+                "title": each.title,
+            }
+            for each in threads_of(debugger, graph)
+        ]
+    if as_json:
+        print_json(rows)
+    elif rows:
+        print_table([name.upper() for name in rows[0]], [list(row.values()) for row in rows])
+    else:
+        print_text("No threads yet. `graph-inspector run` starts one.")
+
+
+@click.command()
+@click.argument("target")
+@_thread_option
+@click.option("--branch", metavar="ID", help="Only this branch's own checkpoints.")
+@project_options
+@output_options
+def history(
+    target: str,
+    thread: str,
+    branch: str | None,
+    graph: str | None,
+    python: str | None,
+    as_json: bool,
+    reveal: bool,
+) -> None:
+    """List a thread's checkpoints in all branches and subgraphs, oldest first."""
+    with opened(target, python, reveal=reveal) as debugger:
+        open_thread(debugger, graph, thread, branch)
+        recorded = debugger.cursor.history
+        assert recorded is not None
+        branches = [debugger.cursor.find_branch(branch).row] if branch else recorded.branches
+        steps = sorted(step for each in branches for step in recorded.steps(each))
+        entries = [_entry(recorded, step) for step in steps]
+    if as_json:
+        print_json(entries)
+        return
+    rows = [
+        (
+            each["checkpoint"],
+            each["branch"],
+            step.owner,
+            each["step"],
+            _writes_text(each["writes"]),
+            ", ".join(step.next),
+        )
+        for step, each in zip(steps, entries, strict=True)
+    ]
+    print_table(("CHECKPOINT", "BRANCH", "IN", "STEP", "WRITES", "NEXT"), rows)
+
+
+@click.command()
+@click.argument("target")
+@_thread_option
+@click.option("--at", metavar="CHECKPOINT", help="By default the head of the branch.")
+@branch_option
+@project_options
+@output_options
+def state(
+    target: str,
+    thread: str,
+    at: str | None,
+    branch: str | None,
+    graph: str | None,
+    python: str | None,
+    as_json: bool,
+    reveal: bool,
+) -> None:
+    """Print the state at a checkpoint."""
+    with opened(target, python, reveal=reveal) as debugger:
+        open_thread(debugger, graph, thread, branch)
+        values = state_at(debugger, debugger.cursor.find_step(at) if at else head_of(debugger))
+    if as_json:
+        print_json(to_json(values, debugger.mask))
+    else:
+        print_state(debugger, values)
+
+
+def head_of(debugger: Debugger) -> Step | None:
+    cursor = debugger.cursor
+    return cursor.history.head(cursor.branch.row) if cursor.history and cursor.branch else None
+
+
+def state_at(debugger: Debugger, step: Step | None) -> dict[str, Value]:
+    if step is None:
+        return {}
+    # The first reading asks the probe for any value that only the graph's own serializer can read.
+    result_of(debugger.workspace.state(step))
+    debugger.wait_until(lambda: not debugger.pending_decodes)
+    return result_of(debugger.workspace.state(step))
+
+
+def print_state(debugger: Debugger, values: dict[str, Value]) -> None:
+    for key, value in values.items():
+        print_text(f"{key}: {to_text(value, debugger.mask, key)}")
+
+
+def _entry(recorded: ThreadHistory, step: Step) -> dict[str, Value]:
+    writes = [(task.node, key) for task in recorded.producers(step) for key in task.keys]
+    writes += [("__edit__", key) for key in step.edited]
+    return {
+        "checkpoint": step.id,
+        "parent": step.parent,
+        "branch": recorded.branches[step.branch].id,
+        "namespace": step.namespace,
+        "step": step.number,
+        "source": step.source,
+        "next": list(step.next),
+        "writes": [{"node": node, "key": KEY_LABELS.get(key, key)} for node, key in writes],
+    }
+
+
+def _writes_text(writes: list[dict[str, str]]) -> str:
+    keys: dict[str, dict[str, None]] = {}
+    for write in writes:
+        keys.setdefault(write["node"], {})[write["key"]] = None
+    return "; ".join(f"{node}: {', '.join(written)}" for node, written in keys.items())

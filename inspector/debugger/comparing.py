@@ -1,0 +1,83 @@
+"""Finds where two runs part."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from inspector.model.diff import ABSENT, same
+from inspector.model.history import Step
+from inspector.model.path import BranchPath
+from inspector.probe.names import KEY_LABELS
+from inspector.stores.history import History
+
+
+@dataclass(frozen=True)
+class Side:
+    path: BranchPath
+    position: int
+
+    @property
+    def step(self) -> Step:
+        return self.path.steps[self.position]
+
+
+@dataclass(frozen=True)
+class Parting:
+    sentence: str
+    # The first steps that differ, if any do.
+    positions: tuple[int, int] | None = None
+
+
+def find_parting(store: History, a: Side, b: Side) -> Iterator[Parting | None]:
+    """Yields None after each pair of steps, so that a long search can be spread out, then the result."""
+    ours, theirs = _in_fixed_order(a), _in_fixed_order(b)
+    for left, right in zip(ours, theirs, strict=False):
+        one, other = a.path.steps[left], b.path.steps[right]
+        if one.row == other.row:
+            continue
+        where = f"step {left}" if left == right else f"step {left} of A and {right} of B"
+        titles = _title(a, left), _title(b, right)
+        if titles[0] != titles[1]:
+            yield Parting(f"Their paths part at {where}: A {titles[0]}, and B {titles[1]}.", (left, right))
+            return
+        states = store.state(one), store.state(other)
+        keys = [
+            KEY_LABELS.get(key, key)
+            for key in dict.fromkeys((*one.changed, *other.changed))
+            if not same(states[0].get(key, ABSENT), states[1].get(key, ABSENT), ignore_volatile=True)
+        ]
+        if keys:
+            yield Parting(
+                f"Their values part at {where}, {a.path.title(left)}: {', '.join(keys)}.", (left, right)
+            )
+            return
+        yield None
+    ahead = len(theirs) - len(ours)
+    further = f", and {'B' if ahead > 0 else 'A'} goes {abs(ahead):,} further" if ahead else ""
+    yield Parting(f"Their paths and values agree at every step{further}.")
+
+
+def _title(side: Side, position: int) -> str:
+    step, title = side.path.steps[position], side.path.title(position)
+    if step.edited:
+        return f"had {', '.join(KEY_LABELS.get(key, key) for key in step.edited)} edited"
+    if title in ("input", "enter"):
+        return f"entered {step.owner}" if step.owner else "got an input"
+    return f"ran {title}{f' in {step.owner}' if step.owner else ''}"
+
+
+def _in_fixed_order(side: Side) -> list[int]:
+    """Parallel subgraphs save their steps in any order, which is no difference."""
+    history, steps = side.path.history, side.path.steps[: side.position + 1]
+    task_paths: dict[str, str] = {}
+    known_hosts: set[int] = set()
+
+    def order(step: Step) -> tuple[object, ...]:
+        host = history.find(step.host_checkpoint, step.branch) if step.host_checkpoint else None
+        if host is None:
+            return (step.copy_of or step.row,)
+        if host.row not in known_hosts:
+            known_hosts.add(host.row)
+            task_paths.update((task.id, task.path) for task in history.tasks_from(host))
+        return (*order(host), step.owner, task_paths.get(step.host_task or "", ""), step.copy_of or step.row)
+
+    return sorted(range(len(steps)), key=lambda position: order(steps[position]))

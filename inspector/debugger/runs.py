@@ -1,0 +1,237 @@
+"""Starts runs on the cursor's thread, follows them, and steers them."""
+
+import uuid
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from inspector.debugger.changes import Change, Notify
+from inspector.debugger.cursor import Cursor
+from inspector.debugger.event_log import EventLog
+from inspector.debugger.forks import Preview, answer_differently
+from inspector.debugger.graphs import Graphs
+from inspector.debugger.live_run import LiveRun
+from inspector.debugger.preferences import Preferences
+from inspector.debugger.reading import labelled
+from inspector.debugger.run_records import RememberedSettings, RunRecords
+from inspector.debugger.runner import Runner
+from inspector.debugger.secrecy import Secrecy
+from inspector.model.errors import UserError
+from inspector.model.history import Interrupt
+from inspector.model.inputs import input_title
+from inspector.model.interrupts import check_answer
+from inspector.model.values import Value
+from inspector.probe.description import Failure, GraphRef
+from inspector.probe.protocol import (
+    Answer,
+    Breakpoint,
+    CheckpointSaved,
+    Crashed,
+    Event,
+    ForkPoint,
+    ForkPreview,
+    Input,
+    Pause,
+    PreviewFork,
+    Refused,
+    Reply,
+    Run,
+    RunEnded,
+    RunSettings,
+    RunStarted,
+    SetBreakpoints,
+    Stop,
+    Updated,
+)
+from inspector.stores.workspace import Workspace
+
+
+class Runs:
+    def __init__(
+        self,
+        graphs: Graphs,
+        workspace: Workspace,
+        cursor: Cursor,
+        preferences: Preferences,
+        secrecy: Secrecy,
+        log: EventLog,
+        notify: Notify,
+    ) -> None:
+        self.records = RunRecords(graphs.project.root, workspace, secrecy)
+        # What the next run is given. Opening a branch brings back those that it ran with.
+        self.settings = RememberedSettings(RunSettings())
+        self._graphs = graphs
+        self._runner: Runner = graphs.pool
+        self._workspace = workspace
+        self._cursor = cursor
+        self._preferences = preferences
+        self._secrecy = secrecy
+        self._log = log
+        self._notify = notify
+        self._latest: dict[tuple[str, str], LiveRun] = {}
+        # The run that is to make the next thread.
+        self._opening: LiveRun | None = None
+        self._saved_more = False
+
+    @property
+    def current(self) -> LiveRun | None:
+        """The latest run on the cursor's thread, which may have ended."""
+        thread = self._cursor.thread
+        return self._latest.get((thread.graph, thread.id)) if thread else self._opening
+
+    @property
+    def active(self) -> list[LiveRun]:
+        return [run for run in self._latest.values() if run.is_active]
+
+    def send_input(
+        self, value: Value, *, new_thread: str | None = None, single_step: bool = False
+    ) -> LiveRun:
+        """To the cursor's branch. With no thread selected it starts one, whose id may be given."""
+        title = input_title(value, self._secrecy.strict_mask)
+        return self._start(new_thread, input=Input(value), title=title, single_step=single_step)
+
+    def go_on(self, *, single_step: bool = False) -> LiveRun:
+        """After a pause, a stop or a failure."""
+        return self._start(single_step=single_step)
+
+    def answer(self, interrupt: Interrupt, value: Value) -> LiveRun:
+        check_answer(interrupt, value)
+        return self._start(answers=(Answer(interrupt.row, value),))
+
+    def answer_differently(self, interrupt: Interrupt, value: Value) -> LiveRun:
+        assert self._cursor.history is not None
+        check_answer(interrupt, value)
+        point = answer_differently(
+            self._cursor.history, replace(interrupt, answer=value), self._secrecy.strict_mask
+        )
+        return self._start(fork=point, answers=(Answer(interrupt.row, value),))
+
+    def fork(self, point: ForkPoint, *, single_step: bool = False) -> LiveRun:
+        return self._start(fork=point, single_step=single_step)
+
+    def preview(self, point: ForkPoint, done: Callable[[Preview | Failure], None]) -> None:
+        """Runs the routers that the edit affects, and writes nothing."""
+        assert self._cursor.thread is not None
+
+        def on_event(event: Event) -> None:
+            if isinstance(event, ForkPreview):
+                state = {
+                    key: self._workspace.values.decoder.decode(data) for key, data in event.values.items()
+                }
+                done(Preview(labelled(state), event.next, event.notes))
+            elif isinstance(event, Refused | Crashed):
+                done(event.failure)
+
+        request = PreviewFork(self._cursor.thread.id, point, self.settings.complete())
+        self._runner.request(self._graph(), request, on_event)
+
+    def stop(self) -> None:
+        if (run := self.current) and run.is_active and not run.is_stopping:
+            run.is_stopping = True
+            self._runner.steer(Stop(id=run.request))
+            self._notify(Change.RUN)
+
+    def pause(self) -> None:
+        if (run := self.current) and run.is_active:
+            self._runner.steer(Pause(id=run.request))
+
+    def set_breakpoints(self, breakpoints: frozenset[Breakpoint]) -> None:
+        """They also hold for the runs that are under way."""
+        if graph := self._graphs.current:
+            self._preferences.set_breakpoints(graph.ref.name, breakpoints)
+            for run in self.active:
+                if run.graph == graph.ref.name:
+                    self._runner.steer(SetBreakpoints(tuple(breakpoints), id=run.request))
+
+    def use_settings(self, settings: RememberedSettings) -> None:
+        self.settings = settings
+        self._notify(Change.PREFERENCES)
+
+    def recall_settings(self) -> None:
+        """Called when the cursor has moved to another thread or branch."""
+        self._opening = None
+        thread, branch = self._cursor.thread, self._cursor.branch
+        if thread and branch:
+            self.use_settings(self.records.settings(thread.graph, thread.id, branch.row))
+
+    def catch_up(self) -> None:
+        """Reads what the runs have saved, once for a whole batch of events."""
+        if self._saved_more:
+            self._saved_more = False
+            self._cursor.refresh()
+
+    def _graph(self) -> GraphRef:
+        graph = self._graphs.current
+        if graph is None or graph.failure:
+            raise UserError("The graph is not loaded, so it cannot run.")
+        return graph.ref
+
+    def _start(self, new_thread: str | None = None, **options: Any) -> LiveRun:
+        graph, settings, branch = self._graph(), self.settings.complete(), self._cursor.branch
+        thread = self._cursor.thread.id if self._cursor.thread else new_thread or str(uuid.uuid4())
+        run = LiveRun(graph.name, thread, self._workspace.locks.acquire(graph.name, thread))
+        try:
+            if (
+                branch
+                and "fork" not in options
+                and self._workspace.branch_updated(branch.row) != branch.updated
+            ):
+                self._cursor.refresh()
+                raise UserError(
+                    "Another process has run this thread in the meantime. Look at it again first."
+                )
+            record = self.records.record(graph.name, thread, options.get("input"), settings)
+            request = Run(
+                thread,
+                branch=branch.row if branch else None,
+                settings=settings,
+                limit=self._preferences.step_limit,
+                breakpoints=tuple(self._preferences.breakpoints(graph.name)),
+                stream_tokens=self._preferences.stream_tokens,
+                record=record,
+                secrets=tuple(self._secrecy.mask.known),
+                **options,
+            )
+            run.request = self._runner.request(graph, request, lambda event: self._on_event(run, event))
+        except BaseException:
+            run.lock.close()
+            raise
+        self._latest = {key: each for key, each in self._latest.items() if each.is_active}
+        self._latest[graph.name, thread] = run
+        self._opening = None if branch else run
+        self._notify(Change.RUN | Change.TOKENS)
+        return run
+
+    def _on_event(self, run: LiveRun, event: Event) -> None:
+        is_watched = run is self.current
+        if isinstance(event, RunStarted):
+            run.branch = event.branch
+            if is_watched:
+                self._cursor.open(self._workspace.threads(run.graph, thread_id=run.thread)[0], run.branch)
+            self._notify(Change.THREADS | Change.RUN)
+        elif isinstance(event, Reply):
+            event = self._end(run, event)
+        elif is_watched and isinstance(event, CheckpointSaved | Updated):
+            self._saved_more = True
+        change = run.take(event)
+        if is_watched:
+            self._notify(change)
+        self._log.add(run.graph, run.thread, event)
+
+    def _end(self, run: LiveRun, reply: Reply) -> Reply:
+        if isinstance(reply, Refused | Crashed):
+            if run.is_stopping:
+                reply = RunEnded("stopped", "user")
+            elif run.branch is None:
+                run.refusal = reply.failure
+            else:
+                reply = RunEnded("failed", "crash" if isinstance(reply, Crashed) else "", reply.failure)
+            if run.branch is not None and isinstance(reply, RunEnded):
+                self._workspace.end_run(run.branch, reply)
+        if isinstance(reply, RunEnded):
+            run.finish(reply)
+        run.lock.close()
+        if run is self.current:
+            self._cursor.refresh()
+        self._notify(Change.THREADS | Change.RUN | Change.TOKENS)
+        return reply

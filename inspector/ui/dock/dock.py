@@ -1,0 +1,182 @@
+"""Chooses the card that fits the cursor."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QFrame, QWidget
+
+from inspector.debugger import abilities as can
+from inspector.debugger.changes import Change
+from inspector.debugger.live_run import LiveRun
+from inspector.model.diff import ValuePath
+from inspector.model.errors import UserError
+from inspector.model.history import Interrupt
+from inspector.model.values import Value
+from inspector.ui.approvals.card import ApprovalCard
+from inspector.ui.dock.composer import Composer
+from inspector.ui.dock.failure_card import LoadFailureCard, RunFailureCard
+from inspector.ui.dock.fork_card import ForkCard
+from inspector.ui.dock.position_card import PositionCard
+from inspector.ui.dock.settings_card import SettingsCard
+from inspector.ui.link import Link
+from inspector.ui.theme import GAP, PADDING
+from inspector.ui.widgets import column
+
+if TYPE_CHECKING:
+    from inspector.ui.menus import Menus
+
+_FAILURE_HEIGHT = 210
+
+
+class Dock(QWidget):
+    def __init__(self, link: Link, menus: "Menus") -> None:
+        super().__init__()
+        self._link, self._debugger = link, link.debugger
+        self.composer = Composer(link)
+        self.approval = ApprovalCard()
+        self.position = PositionCard(link, menus)
+        self.run_failure, self.load_failure = RunFailureCard(link), LoadFailureCard(link)
+        self.fork = ForkCard(link)
+        self.settings = SettingsCard(link)
+        self._cards: tuple[QFrame, ...] = (
+            self.composer,
+            self.approval,
+            self.position,
+            self.run_failure,
+            self.load_failure,
+            self.fork,
+            self.settings,
+        )
+        self.setLayout(column(*self._cards, margins=(PADDING, 0, PADDING, PADDING - GAP // 2)))
+        for card in self._cards:
+            card.hide()
+        for card in (self.run_failure, self.load_failure):
+            card.setFixedHeight(_FAILURE_HEIGHT)
+        self.card: QFrame | None = None
+        # A card that the user asked for, and where the cursor was. Moving the cursor closes it.
+        self._requested: tuple[QFrame, object] | None = None
+        self._answering_again: Interrupt | None = None
+        self._chosen_interrupt: int | None = None
+        self._reported: LiveRun | None = None
+        self._wants_focus = False
+        self._connect()
+
+    def step(self) -> None:
+        """One step of whatever would run next."""
+        if can.go_on(self._debugger):
+            self._debugger.runs.go_on(single_step=True)
+        elif can.replay(self._debugger):
+            self._debugger.replay(single_step=True)
+        else:
+            self.composer.send(single_step=True)
+
+    def _connect(self) -> None:
+        link = self._link
+        link.edit_requested.connect(lambda path: self._edit(path, remove=False))
+        link.removal_requested.connect(lambda path: self._edit(path, remove=True))
+        link.answer_again_requested.connect(self._answer_again)
+        link.interrupt_chosen.connect(self._choose_interrupt)
+        link.settings_requested.connect(self._open_settings)
+        link.input_requested.connect(self._focus)
+        self.approval.answered.connect(self._answer)
+        for card in (self.position, self.run_failure):
+            card.new_input_requested.connect(lambda: self._request(self.composer))
+        for signal in (self.approval.cancelled, self.fork.closed, self.settings.closed):
+            signal.connect(lambda: self._request(None))
+        link.watch(self, ~Change.TOKENS & ~Change.LOG, self._refresh)
+
+    def _place(self) -> object:
+        cursor = self._debugger.cursor
+        return self._debugger.graph_name, cursor.branch and cursor.branch.row, cursor.position
+
+    def _request(self, card: QFrame | None) -> None:
+        self._requested = (card, self._place()) if card else None
+        self._answering_again = self._answering_again if card is self.approval else None
+        self._focus()
+
+    def _focus(self) -> None:
+        self._wants_focus = True
+        self._refresh()
+
+    def _edit(self, path: ValuePath, *, remove: bool) -> None:
+        if can.fork(self._debugger):
+            if self.card is not self.fork:
+                self.fork.begin()
+            self._request(self.fork)
+            self.fork.remove(path) if remove else self.fork.edit(path)
+
+    def _open_settings(self) -> None:
+        self.settings.begin()
+        self._request(self.settings)
+
+    def _answer_again(self, interrupt: Interrupt) -> None:
+        self._answering_again = interrupt
+        self._request(self.approval)
+
+    def _choose_interrupt(self, interrupt: Interrupt) -> None:
+        self._chosen_interrupt = interrupt.row
+        self._refresh()
+
+    def _answer(self, interrupt: Interrupt, value: Value) -> None:
+        runs = self._debugger.runs
+        try:
+            (runs.answer_differently if self._answering_again else runs.answer)(interrupt, value)
+        except UserError as error:
+            self.approval.show_error(str(error))
+        else:
+            self._requested = self._answering_again = None
+
+    def _refresh(self) -> None:
+        debugger = self._debugger
+        run = debugger.runs.current
+        if run and run is not self._reported and not run.is_active:
+            self._reported = run
+            if run.refusal:
+                self._link.notice.emit(debugger.mask.text(f"{run.refusal.summary} {run.refusal.advice}"))
+        if (
+            self._requested
+            and self._requested[1] != self._place()
+            and self._requested[0] is not self.settings
+        ):
+            self._requested = self._answering_again = None
+        card = self._choose()
+        had_focus = self.isAncestorOf(self.window().focusWidget() or self.window())
+        if card is not self.card:
+            if self.card:
+                self.card.hide()
+            if card:
+                card.show()
+        is_new, self.card = card is not self.card, card
+        # An approval never takes the focus unasked, or a key meant for the chat could answer it.
+        if card is self.approval and self._wants_focus:
+            self.approval.focus_first()
+        elif card is self.approval and is_new and had_focus:
+            self.setFocus()
+        elif card and (self._wants_focus or (is_new and had_focus)):
+            card.setFocus()
+        self._wants_focus = False
+
+    def _choose(self) -> QFrame | None:
+        debugger = self._debugger
+        graph, cursor, outcome = debugger.graphs.current, debugger.cursor, debugger.outcome()
+        if graph is None or graph.description is None:
+            return None
+        if self._answering_again:
+            self.approval.show_interrupts([self._answering_again], debugger.mask, again=True)
+        if self._requested:
+            return self._requested[0]
+        if graph.failure:
+            self.load_failure.show_failure(graph)
+            return self.load_failure
+        is_running = bool(debugger.runs.current and debugger.runs.current.is_active)
+        if not (cursor.history and cursor.branch and outcome):
+            return self.composer
+        if not cursor.at_head:
+            return self.position
+        if is_running or outcome.label in ("finished", "running"):
+            return self.composer
+        waiting = cursor.history.waiting(cursor.branch.row)
+        chosen = self._chosen_interrupt if self._chosen_interrupt in {each.row for each in waiting} else None
+        if waiting and (outcome.label == "waiting" or chosen):
+            self.approval.show_interrupts(waiting, debugger.mask, current=chosen)
+            return self.approval
+        return self.run_failure if outcome.failure else self.position

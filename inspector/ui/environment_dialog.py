@@ -1,0 +1,122 @@
+"""Chooses the interpreter, and the environment variables that the project is given."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
+
+from inspector.model.errors import UserError
+from inspector.model.secrets import is_secret_setting
+from inspector.ui.link import Link
+from inspector.ui.theme import GAP, PADDING, SMALL, font
+from inspector.ui.widgets import STRETCH, button, column, heading, label, row, scrolled
+
+_WIDTH, _HEIGHT = 680, 440
+
+
+class EnvironmentDialog(QDialog):
+    def __init__(self, link: Link, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._link = link
+        graphs = link.debugger.graphs
+        self.setWindowTitle("Interpreter and environment")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(_WIDTH, _HEIGHT)
+        self.python = QLineEdit(graphs.chosen_python or "")
+        self.python.setAccessibleName("Interpreter")
+        self.python.setPlaceholderText(
+            "Automatic: the project's .venv, else the active environment, else ours"
+        )
+        in_use = (
+            f"In use: {graphs.interpreter.path} ({graphs.interpreter.origin})" if graphs.interpreter else ""
+        )
+        self.variables: list[_Variable] = []
+        self._rows = column(STRETCH)
+        holder = QWidget()
+        holder.setLayout(self._rows)
+        entered = graphs.variables.load()
+        for name, value in entered.items():
+            self.add_variable(name, value)
+        failures = (
+            each.failure for each in (graphs.current, link.debugger.cursor.branch) if each and each.failure
+        )
+        self.add_variable(
+            next((each.variable for each in failures if each.variable and each.variable not in entered), "")
+        )
+        self.error = label(look="danger", wrap=True)
+        self.error.hide()
+        self.save = button("Save and reload", self._save, "primary")
+        self.save.setDefault(True)
+        note = (
+            "These are added to the project's .env file, which is not changed. "
+            "Secrets go to the system's keychain; where there is none, they last until you quit."
+        )
+        page = column(
+            heading("Interpreter"),
+            row(self.python, button("Browse…", self._browse)),
+            label(in_use, "muted", font(SMALL), wrap=True),
+            row(
+                heading("Environment variables"),
+                STRETCH,
+                button("Add", self.add_variable, "link"),
+                margins=(0, PADDING, 0, 0),
+            ),
+            scrolled(holder),
+            label(note, "muted", font(SMALL), wrap=True),
+            self.error,
+            row(STRETCH, button("Cancel", self.reject), self.save),
+            margins=PADDING + GAP,
+        )
+        self.setLayout(page)
+        if self.variables[-1].name.text():
+            self.variables[-1].value.setFocus()
+
+    def add_variable(self, name: str = "", value: str | None = "") -> None:
+        self.variables.append(_Variable(name, value))
+        self._rows.insertWidget(len(self.variables) - 1, self.variables[-1])
+
+    def _browse(self) -> None:
+        dialog = QFileDialog(
+            self, "Choose a Python interpreter", str(self._link.debugger.graphs.project.root)
+        )
+        # A virtual environment's python is a link, whose target knows nothing of its packages.
+        dialog.setOption(QFileDialog.Option.DontResolveSymlinks)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.fileSelected.connect(self.python.setText)
+        dialog.open()
+
+    def _save(self) -> None:
+        graphs = self._link.debugger.graphs
+        entered = {
+            each.name.text().strip(): each.value.text() for each in self.variables if not each.isHidden()
+        }
+        try:
+            if entered.get("") or any("=" in name for name in entered):
+                raise UserError("Each variable needs a name, and a name cannot hold an equals sign.")
+            graphs.choose_interpreter(self.python.text().strip() or None)
+            graphs.variables.save({name: value for name, value in entered.items() if value})
+        except UserError as error:
+            self.error.setText(str(error))
+            self.error.show()
+            return
+        self.accept()
+        self._link.attempt(self._link.debugger.reload)
+
+
+class _Variable(QWidget):
+    def __init__(self, name: str, value: str | None) -> None:
+        super().__init__()
+        self.name, self.value = QLineEdit(name), QLineEdit(value or "")
+        self.name.setPlaceholderText("NAME")
+        self.value.setPlaceholderText("Not kept. Enter it again." if value is None else "value")
+        for field, what in ((self.name, "Name"), (self.value, "Value")):
+            field.setFont(font(SMALL, monospace=True))
+            field.setAccessibleName(what)
+            field.textChanged.connect(self._hide_secret)
+        fields = row(button("Remove", self.hide, "quiet"))
+        fields.insertWidget(0, self.name, 2)
+        fields.insertWidget(1, self.value, 3)
+        self.setLayout(fields)
+        self._hide_secret()
+
+    def _hide_secret(self) -> None:
+        is_secret = is_secret_setting(self.name.text().strip(), self.value.text() or "?")
+        self.value.setEchoMode(QLineEdit.EchoMode.Password if is_secret else QLineEdit.EchoMode.Normal)

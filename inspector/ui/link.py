@@ -1,0 +1,116 @@
+"""Joins the debugger to Qt's event loop. Panels meet only here, and never call each other."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from inspector.debugger.changes import Change
+from inspector.debugger.debugger import Debugger
+from inspector.model.errors import UserError
+
+_FRAME_SECONDS = 0.033
+_POLL_MS = 1000
+
+
+@dataclass
+class _Watcher:
+    widget: QWidget | None
+    changes: Change
+    refresh: Callable[[], None]
+    is_stale: bool = True
+
+
+class Link(QObject):
+    notice = Signal(str)
+    node_selected = Signal(object)
+    # A path into the state at the cursor, or () for no value in particular.
+    edit_requested = Signal(object)
+    removal_requested = Signal(object)
+    answer_again_requested = Signal(object)
+    interrupt_chosen = Signal(object)
+    settings_requested = Signal()
+    environment_requested = Signal()
+    input_requested = Signal()
+    # Two activities, or None to go back to the cursor's.
+    comparison_changed = Signal(object)
+    _woken = Signal()
+
+    def __init__(self, debugger: Debugger, parent: QObject) -> None:
+        super().__init__(parent)
+        self.debugger = debugger
+        self._watchers: list[_Watcher] = []
+        self._is_awake = False
+        self._is_open = True
+        self._next_frame = 0.0
+        self._frame = QTimer(self, singleShot=True)
+        self._frame.timeout.connect(self.flush)
+        self._pump = QTimer(self, singleShot=True)
+        self._pump.timeout.connect(self._handle_events)
+        self._poll = QTimer(self, interval=_POLL_MS)
+        self._poll.timeout.connect(lambda: self.attempt(debugger.poll))
+        self._poll.start()
+        # Going through a timer lets input and painting in between two batches.
+        self._woken.connect(self._pump.start, Qt.ConnectionType.QueuedConnection)
+        debugger.observers.append(self.invalidate)
+        debugger.graphs.pool.wake = self._wake
+        self._wake()
+
+    def watch(self, widget: QWidget | None, changes: Change, refresh: Callable[[], None]) -> None:
+        """Calls `refresh` once for any number of changes, and only while `widget`, if given, is shown."""
+        self._watchers.append(_Watcher(widget, changes, refresh))
+        if widget:
+            widget.installEventFilter(self)
+        self._schedule()
+
+    def invalidate(self, change: Change) -> None:
+        for watcher in self._watchers:
+            watcher.is_stale |= bool(watcher.changes & change)
+        self._schedule()
+
+    def attempt(self, action: Callable[[], object]) -> bool:
+        """Shows a mistake in place of raising it."""
+        try:
+            action()
+        except UserError as error:
+            self.notice.emit(str(error))
+            return False
+        return True
+
+    def flush(self) -> None:
+        started = time.monotonic()
+        for watcher in self._watchers:
+            if self._is_open and watcher.is_stale and (watcher.widget is None or watcher.widget.isVisible()):
+                watcher.is_stale = False
+                self.attempt(watcher.refresh)
+        # A run has only so many cores, so drawing takes a small share of the time.
+        self._next_frame = time.monotonic() + max(_FRAME_SECONDS, 5 * (time.monotonic() - started))
+
+    def close(self) -> None:
+        self._is_open = False
+        for timer in (self._frame, self._pump, self._poll):
+            timer.stop()
+        self.debugger.close()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show:
+            self._schedule()
+        return False
+
+    def _schedule(self) -> None:
+        is_busy = any(run.is_under_way for run in self.debugger.runs.active)
+        delay = max(0, int((self._next_frame - time.monotonic()) * 1000)) if is_busy else 0
+        if not self._frame.isActive() or not delay:
+            self._frame.start(min(delay, 200))
+
+    def _wake(self) -> None:
+        if not self._is_awake:
+            self._is_awake = True
+            self._woken.emit()
+
+    def _handle_events(self) -> None:
+        self._is_awake = False
+        if self._is_open:
+            self.attempt(self.debugger.pump)

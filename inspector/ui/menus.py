@@ -1,0 +1,96 @@
+"""Builds the menu bar from the actions, and keeps them enabled and checked."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QPushButton
+
+from inspector.stores.settings import recent_projects
+from inspector.ui.actions import MENUS, RECENT, Action
+from inspector.ui.palette import Entry, Palette
+from inspector.ui.widgets import button, plain_caption
+
+if TYPE_CHECKING:
+    from inspector.ui.main_window import MainWindow
+
+_MOST_THREADS_OFFERED = 500
+
+
+class Menus:
+    def __init__(self, window: "MainWindow") -> None:
+        self._window = window
+        self._specs: list[Action] = []
+        self.actions: dict[str, QAction] = {}
+        for title, entries in MENUS.items():
+            menu = window.menuBar().addMenu(title)
+            for entry in entries:
+                if entry is None:
+                    menu.addSeparator()
+                elif entry is RECENT:
+                    recent = menu.addMenu(entry.text)
+                    recent.aboutToShow.connect(partial(window.attempt, partial(self._list_recent, recent)))
+                else:
+                    menu.addAction(self._make(entry))
+
+    def refresh(self) -> None:
+        for spec in self._specs:
+            self.actions[spec.id].setEnabled(bool(spec.is_enabled(self._window)))
+            if spec.is_checked:
+                self.actions[spec.id].setChecked(bool(spec.is_checked(self._window)))
+
+    def button(self, name: str, text: str, look: str = "") -> QPushButton:
+        """A button that follows an action."""
+        action = self.actions[name]
+        result = button(text, action.trigger, look, f"{action.text()}  {_keys(action)}".strip())
+        result.setObjectName(name)
+        result.setEnabled(action.isEnabled())
+        action.enabledChanged.connect(result.setEnabled)
+        return result
+
+    def show_palette(self) -> None:
+        entries = [
+            Entry(each.text(), _keys(each), each.trigger)
+            for each in self.actions.values()
+            if each.isEnabled()
+        ]
+        if project := self._window.project:
+            debugger, attempt = project.debugger, project.link.attempt
+            entries += [
+                Entry(name, "graph", partial(attempt, partial(debugger.open_graph, name)))
+                for name in debugger.graphs.states
+            ]
+            entries += [
+                Entry(each.title, "thread", partial(attempt, partial(debugger.open_thread, each)))
+                for each in debugger.workspace.threads(debugger.graph_name)[:_MOST_THREADS_OFFERED]
+            ]
+        Palette(self._window, entries).show()
+
+    def _make(self, spec: Action) -> QAction:
+        action = self.actions[spec.id] = QAction(spec.text, self._window)
+        action.setShortcuts([QKeySequence(keys) for keys in spec.keys])
+        action.setCheckable(spec.is_checked is not None)
+        action.triggered.connect(lambda: self._run(spec))
+        self._specs.append(spec)
+        return action
+
+    def _run(self, spec: Action) -> None:
+        # A key can repeat faster than the menus are refreshed.
+        if spec.is_enabled(self._window):
+            self._window.notice.hide()
+            self._window.attempt(lambda: spec.run(self._window))
+        self.refresh()
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for each in recent_projects():
+            menu.addAction(plain_caption(each.target)).triggered.connect(partial(self._open, each.target))
+        if menu.isEmpty():
+            menu.addAction("Nothing yet").setEnabled(False)
+
+    def _open(self, target: str, *_: object) -> None:
+        self._window.open(target)
+
+
+def _keys(action: QAction) -> str:
+    return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)

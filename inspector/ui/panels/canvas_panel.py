@@ -1,0 +1,94 @@
+"""Feeds the canvas from the cursor, and stands in for it while there is no graph to draw."""
+
+from PySide6.QtWidgets import QProgressBar, QStackedWidget, QWidget
+
+from inspector.debugger.changes import Change
+from inspector.layout.geometry import Direction
+from inspector.model.activity import Activity
+from inspector.ui.canvas.canvas import Canvas
+from inspector.ui.dock.failure_card import LoadFailureCard
+from inspector.ui.link import Link
+from inspector.ui.theme import PADDING, theme
+from inspector.ui.widgets import STRETCH, column, hint, row
+
+_PROGRESS_WIDTH = 220
+
+
+class CanvasPanel(QStackedWidget):
+    def __init__(self, link: Link, direction: Direction) -> None:
+        super().__init__()
+        self._link, self._debugger = link, link.debugger
+        self.direction = direction
+        self.drawn_graph: str | None = None
+        self._graph: str | None = None
+        self._selected: str | None = None
+        self._comparison: tuple[Activity, Activity] | None = None
+        self.canvas = Canvas()
+        self.canvas.set_direction(direction)
+        self.failure = LoadFailureCard(link)
+        self._loading, self._failed = QWidget(), QWidget()
+        self._loading_text, progress = hint(), QProgressBar(minimum=0, maximum=0, textVisible=False)
+        progress.setFixedWidth(_PROGRESS_WIDTH)
+        self._loading.setLayout(column(STRETCH, self._loading_text, row(STRETCH, progress, STRETCH), STRETCH))
+        self._failed.setLayout(column(self.failure, margins=PADDING + PADDING // 2))
+        for page in (self._loading, self.canvas, self._failed):
+            self.addWidget(page)
+        self.canvas.drawn.connect(self._on_drawn)
+        self.canvas.node_selected.connect(self._on_selected)
+        self.canvas.breakpoint_toggled.connect(self._toggle)
+        self.canvas.direction_changed.connect(lambda direction: setattr(self, "direction", direction))
+        link.comparison_changed.connect(self._compare)
+        link.watch(
+            None, Change.GRAPH | Change.CURSOR | Change.RUN | Change.PREFERENCES | Change.MASK, self._refresh
+        )
+
+    def turn(self) -> None:
+        self.canvas.set_direction("right" if self.direction == "down" else "down")
+
+    def toggle(self, side: str) -> None:
+        if self._selected is None:
+            self._link.notice.emit("Select a node on the canvas first.")
+        else:
+            self._toggle(self._selected, side)
+
+    def _toggle(self, node: str, side: str) -> None:
+        breakpoints = self._debugger.preferences.breakpoints(self._graph or "") ^ {(node, side)}
+        self._link.attempt(lambda: self._debugger.runs.set_breakpoints(breakpoints))
+
+    def _refresh(self) -> None:
+        graph = self._debugger.graphs.current
+        if graph is None:
+            return
+        if graph.description is None:
+            self.drawn_graph = self._graph = None
+            self._loading_text.setText(f"Importing {graph.ref.name}…")
+            self.setCurrentWidget(self._failed if graph.failure else self._loading)
+            if graph.failure:
+                self.failure.show_failure(graph)
+            return
+        is_same_graph, self._graph = self._graph == graph.ref.name, graph.ref.name
+        if not is_same_graph:
+            theme.assign_node_colours(
+                node.id for node in graph.description.topology.nodes if node.kind not in ("start", "end")
+            )
+            self.canvas.select_node(None)
+            self._on_selected(None)
+            self.drawn_graph = self.drawn_graph and self._graph
+        self.setCurrentWidget(self.canvas)
+        self.canvas.set_topology(self._debugger.topology(), keep_view=is_same_graph)
+        self.canvas.set_breakpoints(self._debugger.preferences.breakpoints(graph.ref.name))  # type: ignore[arg-type]
+        if self._comparison:
+            self.canvas.set_comparison(*self._comparison)
+        else:
+            self.canvas.set_activity(self._debugger.activity())
+
+    def _compare(self, comparison: tuple[Activity, Activity] | None) -> None:
+        self._comparison = comparison
+        self._refresh()
+
+    def _on_drawn(self) -> None:
+        self.drawn_graph = self._graph
+
+    def _on_selected(self, node: str | None) -> None:
+        self._selected = node
+        self._link.node_selected.emit(node)

@@ -1,0 +1,183 @@
+"""Two steps, branches or threads side by side."""
+
+import time
+from collections.abc import Iterator
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
+
+from inspector.debugger.changes import Change
+from inspector.debugger.comparing import Parting, Side, find_parting
+from inspector.debugger.cursor import Cursor
+from inspector.debugger.debugger import Debugger
+from inspector.debugger.reading import labelled
+from inspector.model.diff import ABSENT, same
+from inspector.model.history import ThreadSummary
+from inspector.model.progress import activity_at
+from inspector.ui.link import Link
+from inspector.ui.theme import GAP, LARGE, PADDING, SMALL, font
+from inspector.ui.values.diff_view import DiffView
+from inspector.ui.widgets import STRETCH, ElidedLabel, button, column, frame, hint, label, row
+
+_SEARCH_SECONDS = 0.015
+
+
+class ComparePanel(QWidget):
+    """Side A is the cursor, so the timeline moves it. Side B stays where it is put."""
+
+    closed = Signal()
+
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._link, self._debugger = link, link.debugger
+        self._other = Cursor(link.debugger.workspace, lambda _: link.invalidate(Change.CURSOR))
+        self._search: Iterator[Parting | None] = iter(())
+        self._parting: Parting | None = None
+        self._search_on = QTimer(self, singleShot=True)
+        self._search_on.timeout.connect(self._find_parting)
+        self.a, self.b = _Chooser("A", link, link.debugger.cursor), _Chooser("B", link, self._other)
+        self.parting = label(wrap=True)
+        self.show_parting = button("Go there", self._go_to_parting, "link")
+        self.diff = DiffView(margin=0)
+        self._same = hint("The two states are the same, apart from message ids and usage figures.")
+        sides = row(gap=PADDING)
+        for side in (self.a, self.b):
+            sides.addWidget(side, 1)
+        verdict = row(self.show_parting, margins=(GAP + 4, GAP, GAP + 4, GAP))
+        verdict.insertWidget(0, self.parting, 1)
+        page = column(
+            row(
+                label("Compare", face=font(LARGE, bold=True)),
+                STRETCH,
+                button("Close", self.closed.emit, "quiet"),
+            ),
+            sides,
+            frame("warning-note", verdict),
+            margins=(PADDING, GAP + 2, PADDING, GAP),
+        )
+        for part in (self.diff, self._same):
+            page.addWidget(part, 1)
+        self.setLayout(page)
+        link.watch(self, Change.CURSOR | Change.THREADS | Change.MASK, self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Begins with the likeliest pair: a fork and its parent, a step and the head, or two threads."""
+        cursor = self._debugger.cursor
+        if event.spontaneous() or not (cursor.history and cursor.branch):
+            return
+        others = [row for row in cursor.history.branches if row != cursor.branch.row]
+        threads = [
+            each
+            for each in self._debugger.workspace.threads(self._debugger.graph_name)
+            if each.row != cursor.history.row
+        ]
+        if others:
+            self._other.open(cursor.thread, cursor.branch.parent or others[-1])
+        else:
+            self._other.open(threads[0] if threads and cursor.at_head else cursor.thread)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self._search_on.stop()
+            self._link.comparison_changed.emit(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.closed.emit() if event.key() == Qt.Key.Key_Escape else super().keyPressEvent(event)
+
+    def _refresh(self) -> None:
+        debugger = self._debugger
+        if self._other.history:
+            debugger.workspace.refresh(self._other.history)
+        cursors = (debugger.cursor, self._other)
+        is_complete = all(each.history and each.history.branches and each.step for each in cursors)
+        if not is_complete or (self._other.thread and self._other.thread.graph != debugger.graph_name):
+            self.closed.emit()
+            return
+        a, b = (Side(each.path, each.position) for each in cursors if each.path)
+        for chooser in (self.a, self.b):
+            chooser.refresh()
+        topology = debugger.topology()
+        activities = tuple(
+            activity_at(each.path, each.position, topology, at_head=False, running={}, ahead=False)
+            for each in (a, b)
+        )
+        self._link.comparison_changed.emit(activities)
+        left, right = (labelled(debugger.workspace.state(each.step)) for each in (a, b))
+        differs = any(
+            not same(left.get(key, ABSENT), right.get(key, ABSENT), ignore_volatile=True)
+            for key in left | right
+        )
+        self.diff.setVisible(differs)
+        self._same.setVisible(not differs)
+        self.diff.show_diff(left, right, debugger.mask, side_by_side=True, ignore_volatile=True)
+        self._search = find_parting(debugger.workspace, a, b)
+        self._find_parting()
+
+    def _find_parting(self) -> None:
+        deadline, self._parting = time.monotonic() + _SEARCH_SECONDS, None
+        while self._parting is None and time.monotonic() < deadline:
+            self._parting = next(self._search)
+        self.parting.setText(self._parting.sentence if self._parting else "Looking for where they part…")
+        self.show_parting.setVisible(bool(self._parting and self._parting.positions))
+        self._search_on.stop() if self._parting else self._search_on.start(0)
+
+    def _go_to_parting(self) -> None:
+        if self._parting and self._parting.positions:
+            for cursor, position in zip(
+                (self._debugger.cursor, self._other), self._parting.positions, strict=True
+            ):
+                cursor.go_to(position)
+
+
+class _Chooser(QWidget):
+    def __init__(self, name: str, link: Link, cursor: Cursor) -> None:
+        super().__init__()
+        self._link, self._cursor = link, cursor
+        self._debugger: Debugger = link.debugger
+        self._mover = link.debugger if cursor is link.debugger.cursor else cursor
+        self.threads, self.branches, self.step = (
+            QComboBox(),
+            QComboBox(),
+            QSpinBox(prefix="step "),
+        )
+        for field, what in ((self.threads, "thread"), (self.branches, "branch"), (self.step, "step")):
+            field.setAccessibleName(f"The {what} of {name}")
+        for box in (self.threads, self.branches):
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._title = ElidedLabel(look="muted", face=font(SMALL))
+        self.step.setKeyboardTracking(False)
+        self._thread_list: list[ThreadSummary] = []
+        self.threads.activated.connect(self._open_thread)
+        self.branches.activated.connect(lambda index: self._mover.go_to(None, self.branches.itemData(index)))
+        self.step.valueChanged.connect(cursor.go_to)
+        top = row(label(name, face=font(bold=True)))
+        top.addWidget(self.threads, 1)
+        self.setLayout(column(top, self.branches, row(self.step, self._title, STRETCH), gap=GAP - 2))
+        link.watch(self, Change.THREADS, self._list_threads)
+
+    def refresh(self) -> None:
+        cursor = self._cursor
+        if not (cursor.history and cursor.branch and cursor.path):
+            return
+        rows = [each.row for each in self._thread_list]
+        self.threads.setCurrentIndex(rows.index(cursor.history.row) if cursor.history.row in rows else -1)
+        self.branches.clear()
+        for branch in cursor.history.branches.values():
+            self.branches.addItem(branch.title, branch.row)
+        self.branches.setCurrentIndex(self.branches.findData(cursor.branch.row))
+        self.step.blockSignals(True)
+        self.step.setRange(0, len(cursor.path.steps) - 1)
+        self.step.setValue(cursor.position)
+        self.step.blockSignals(False)
+        self._title.setText(cursor.path.title(cursor.position))
+
+    def _list_threads(self) -> None:
+        self._thread_list = self._debugger.workspace.threads(self._debugger.graph_name)
+        self.threads.clear()
+        self.threads.addItems([each.title for each in self._thread_list])
+        self.refresh()
+
+    def _open_thread(self, index: int) -> None:
+        opener = self._debugger.open_thread if self._mover is self._debugger else self._cursor.open
+        self._link.attempt(lambda: opener(self._thread_list[index]))

@@ -1,0 +1,88 @@
+"""The project's graphs, then the threads or the inbox, then the interpreter."""
+
+from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
+
+from inspector.debugger.changes import Change
+from inspector.debugger.graphs import GraphState
+from inspector.ui.link import Link
+from inspector.ui.lists import Row, RowList
+from inspector.ui.panels.inbox import Inbox
+from inspector.ui.panels.threads import Threads
+from inspector.ui.theme import GAP, PADDING, SMALL, font
+from inspector.ui.widgets import STRETCH, ElidedLabel, button, column, frame, heading, plain_tooltip, row
+
+_MOST_GRAPH_ROWS = 5
+_INSET = (GAP + 2, 0, GAP, 0)
+
+
+class Sidebar(QWidget):
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._link, self._debugger = link, link.debugger
+        self.graphs = RowList("Graphs", _graph_row, two_lines=False)
+        self.graphs.chosen.connect(
+            lambda graph: link.attempt(lambda: link.debugger.open_graph(graph.ref.name))
+        )
+        self.threads, self.inbox = Threads(link), Inbox(link)
+        self._pages = QStackedWidget()
+        self._tabs = QButtonGroup(self)
+        for index, (text, panel) in enumerate((("Threads", self.threads), ("Inbox", self.inbox))):
+            tab = button(text, look="quiet")
+            tab.setCheckable(True)
+            self._tabs.addButton(tab, index)
+            self._pages.addWidget(panel)
+        self._tabs.button(0).setChecked(True)
+        self._tabs.idToggled.connect(lambda: self._pages.setCurrentIndex(self._tabs.checkedId()))
+        self.new_thread = button("New", self.threads.start_new, "link", "Start a new thread  Ctrl+N")
+        self.interpreter = ElidedLabel(look="muted", face=font(SMALL))
+        change = button(
+            "Environment", link.environment_requested.emit, "link", "Choose the interpreter and variables"
+        )
+        change.setFont(font(SMALL))
+        self._version = ElidedLabel(look="muted", face=font(SMALL))
+        page = column(
+            row(heading("Graphs"), margins=_INSET),
+            self.graphs,
+            row(*self._tabs.buttons(), STRETCH, self.new_thread, margins=(0, GAP, GAP, 0), gap=2),
+            frame("rule"),
+            column(row(self._version, STRETCH, change), self.interpreter, margins=_INSET, gap=0),
+            margins=(GAP, PADDING, GAP, GAP),
+        )
+        page.insertWidget(3, self._pages, 1)
+        self.setLayout(page)
+        link.watch(self, Change.GRAPH, self._show_graphs)
+        link.watch(self, Change.THREADS, self._count_waiting)
+
+    def toggle_inbox(self) -> None:
+        wanted = self.threads if self.inbox.isVisible() and self.inbox.list.hasFocus() else self.inbox
+        self._tabs.button(self._pages.indexOf(wanted)).setChecked(True)
+        wanted.setFocus()
+        if wanted is self.inbox:
+            self.inbox.open_first()
+
+    def _show_graphs(self) -> None:
+        graphs = self._debugger.graphs
+        names = list(graphs.states)
+        self.graphs.show_items(
+            list(graphs.states.values()), names.index(graphs.current.ref.name) if graphs.current else None
+        )
+        self.graphs.setFixedHeight(int(self.graphs.row_height * min(len(names), _MOST_GRAPH_ROWS + 0.5)))
+        interpreter, description = graphs.interpreter, graphs.description
+        self.interpreter.setText(f"Python: {interpreter.origin}" if interpreter else "No interpreter")
+        self.interpreter.setToolTip(plain_tooltip(str(interpreter.path) if interpreter else ""))
+        is_known = description and graphs.current and not graphs.current.failure
+        self._version.setText(
+            f"LangGraph {description.langgraph_version}" if description and is_known else "LangGraph"
+        )
+
+    def _count_waiting(self) -> None:
+        waiting = self._debugger.workspace.count_waiting(list(self._debugger.graphs.states))
+        self._tabs.button(1).setText(f"Inbox · {waiting}" if waiting else "Inbox")
+
+
+def _graph_row(graph: GraphState) -> Row:
+    problem = graph.ref.problem or (graph.failure and graph.failure.summary)
+    detail = "cannot load" if problem else "loading" if graph.is_loading else ""
+    return Row(
+        graph.ref.name, detail, "danger" if problem else "", graph.ref.problem or graph.ref.description
+    )

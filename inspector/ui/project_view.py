@@ -1,0 +1,141 @@
+"""Assembles the panels of an open project."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+
+from inspector.debugger.changes import Change
+from inspector.debugger.debugger import Debugger
+from inspector.model.values import Value
+from inspector.ui.dock.dock import Dock
+from inspector.ui.environment_dialog import EnvironmentDialog
+from inspector.ui.link import Link
+from inspector.ui.panels.canvas_panel import CanvasPanel
+from inspector.ui.panels.compare_panel import ComparePanel
+from inspector.ui.panels.details import Details
+from inspector.ui.panels.sidebar import Sidebar
+from inspector.ui.panels.top_bar import TopBar
+from inspector.ui.timeline.history_panel import HistoryPanel
+from inspector.ui.widgets import column, frame
+
+if TYPE_CHECKING:
+    from inspector.ui.menus import Menus
+
+_SIZES = {"sidebar": 236, "details": 440, "history": 170}
+_HANDLE = 1
+
+
+class ProjectView(QWidget):
+    link: Link
+    canvas_panel: CanvasPanel
+    sidebar: Sidebar
+    dock: Dock
+    history: HistoryPanel
+
+    def __init__(self, debugger: Debugger, menus: "Menus", remembered: Mapping[str, Value]) -> None:
+        super().__init__()
+        self.debugger = debugger
+        self.link = link = Link(debugger, self)
+        self.canvas_panel = CanvasPanel(link, remembered.get("direction", "down"))
+        self.top_bar = TopBar(link, menus)
+        self.sidebar = Sidebar(link)
+        self.dock = Dock(link, menus)
+        self.details = Details(link)
+        self.history = HistoryPanel(link)
+        self.compare: ComparePanel | None = None
+        self._right = QStackedWidget()
+        self._right.addWidget(self.details)
+        centre = column(self.dock, gap=0)
+        centre.insertWidget(0, self.canvas_panel, 1)
+        self._across = _splitter(
+            Qt.Orientation.Horizontal, 1, self.sidebar, frame("canvas", centre), self._right
+        )
+        self._down = _splitter(Qt.Orientation.Vertical, 0, self._across, self.history)
+        self._places = {
+            "sidebar": (self._across, 0),
+            "details": (self._across, 2),
+            "history": (self._down, 1),
+        }
+        self._sizes = {**_SIZES, **remembered.get("panels", {})}
+        self._across.setSizes([self._sizes["sidebar"], 1, self._sizes["details"]])
+        self._down.setSizes([1, self._sizes["history"]])
+        page = column(self.top_bar, gap=0)
+        page.addWidget(self._down, 1)
+        self.setLayout(page)
+        link.environment_requested.connect(lambda: link.attempt(lambda: EnvironmentDialog(link, self).open()))
+        link.watch(self, Change.GRAPH, self._remember)
+
+    @property
+    def is_comparing(self) -> bool:
+        return self._right.currentWidget() is not self.details
+
+    def toggle_compare(self) -> None:
+        if self.compare is None:
+            self.compare = ComparePanel(self.link)
+            self.compare.closed.connect(self.toggle_compare)
+            self._right.addWidget(self.compare)
+        comparing = not self.is_comparing
+        if comparing:
+            self._sizes["details"] = self._size("details") or _SIZES["details"]
+        self._right.setCurrentWidget(self.compare if comparing else self.details)
+        self._resize(
+            "details",
+            max(self._sizes["details"], self.width() * 9 // 20) if comparing else self._sizes["details"],
+        )
+        self.dock.setVisible(not comparing)
+        self.link.invalidate(Change.PREFERENCES)
+
+    def shows_panel(self, name: str) -> bool:
+        return self._size(name) > 0
+
+    def toggle_panel(self, name: str) -> None:
+        size = self._size(name)
+        self._resize(name, 0 if size else self._sizes[name] or _SIZES[name])
+        self._sizes[name] = size or self._sizes[name]
+
+    def layout_state(self) -> dict[str, Value]:
+        sizes = {name: self._size(name) for name in _SIZES if not (name == "details" and self.is_comparing)}
+        return {"panels": {**self._sizes, **sizes}, "direction": self.canvas_panel.direction}
+
+    def shutdown(self) -> None:
+        self.canvas_panel.canvas.shutdown()
+        self.link.close()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Arrow keys move through time, unless the widget in focus has a use for them."""
+        key, cursor = Qt.Key, self.debugger.cursor
+        if event.key() in (key.Key_Left, key.Key_Right):
+            cursor.move(1 if event.key() == key.Key_Right else -1)
+        elif event.key() in (key.Key_Home, key.Key_End):
+            cursor.go_to(0 if event.key() == key.Key_Home else None)
+        else:
+            super().keyPressEvent(event)
+
+    def _remember(self) -> None:
+        # Only once the graph has loaded, so that writing the settings never delays the first picture.
+        if (graph := self.debugger.graphs.current) and not graph.is_loading:
+            self.debugger.remember()
+
+    def _size(self, name: str) -> int:
+        splitter, index = self._places[name]
+        return splitter.sizes()[index]
+
+    def _resize(self, name: str, size: int) -> None:
+        splitter, index = self._places[name]
+        sizes = splitter.sizes()
+        sizes[1 if splitter is self._across else 0] += sizes[index] - size
+        sizes[index] = size
+        splitter.setSizes(sizes)
+
+
+def _splitter(orientation: Qt.Orientation, stretching: int, *widgets: QWidget) -> QSplitter:
+    splitter = QSplitter(orientation)
+    splitter.setHandleWidth(_HANDLE)
+    for index, widget in enumerate(widgets):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(index, int(index == stretching))
+    splitter.setCollapsible(stretching, False)
+    return splitter

@@ -6,8 +6,6 @@ from inspector.layout.layers import Chain, Layers, Slot
 
 POINTS_PER_INCH = 72
 SEPARATION = 20
-# Beyond this many slots, the last few crossings and bends are not worth the wait.
-THOROUGH_SLOTS = 300
 
 
 def spread(layers: Layers) -> None:
@@ -32,10 +30,10 @@ def _dot_source(layers: Layers) -> str:
         f"splines=none; nodesep={SEPARATION / POINTS_PER_INCH:.4f}",
         'node [shape=box, fixedsize=true, label=""]',
     ]
-    if len(numbers) > THOROUGH_SLOTS:
+    if layers.is_large:
         lines.append("nslimit=1; mclimit=0.2")
     for slot, number in numbers.items():
-        lines.append(f"{number} [width={(slot.size.width + 2 * slot.margin) / POINTS_PER_INCH:.4f}]")
+        lines.append(f"{number} [width={2 * slot.reach / POINTS_PER_INCH:.4f}]")
     for (upper, lower), weight in weights.items():
         lines.append(
             f"{numbers[upper]} -> {numbers[lower]} [weight={weight}, minlen={lower.row - upper.row}]"

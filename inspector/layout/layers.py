@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from inspector.layout.geometry import EdgeKey, Size, key_of
 from inspector.layout.ranks import rank_nodes
@@ -12,7 +12,9 @@ from inspector.probe.description import Edge, Topology
 LOOP_REACH = 26.0
 NO_SIZE = Size(0, 0)
 # So many long, like edges to one target merge, or a graph with many exits would be all lines.
-TRUNK_EDGES = 3
+TRUNK_EDGES = 5
+# Beyond this many slots, the last few crossings and bends are not worth the wait.
+THOROUGH_SLOTS = 300
 
 # A target, whether the edges to it are a join, and whether they are conditional.
 Trunk = tuple[str, bool, bool]
@@ -28,6 +30,11 @@ class Slot:
     # Kept free on each side, for a self-loop.
     margin: float = 0
     x: float = 0
+
+    @property
+    def reach(self) -> float:
+        """The room that it takes on each side of `x`."""
+        return self.size.width / 2 + self.margin
 
 
 @dataclass(frozen=True)
@@ -62,6 +69,16 @@ class Layers:
             self.nodes[node].margin = LOOP_REACH + labels.get((node, node), NO_SIZE).width
         passed = (slot for chain in self.chains for slot in chain.slots)
         self.slots = list(dict.fromkeys([*self.nodes.values(), *passed]))
+        self.is_large = len(self.slots) > THOROUGH_SLOTS
+
+    def beside(self) -> dict[Slot, list[tuple[int, Slot]]]:
+        """The neighbours of each slot in its row: -1 with that on the left, and 1 with that on the right."""
+        found: dict[Slot, list[tuple[int, Slot]]] = {slot: [] for slot in self.slots}
+        for left, right in pairwise(sorted(self.slots, key=lambda slot: (slot.row, slot.x))):
+            if left.row == right.row:
+                found[left].append((1, right))
+                found[right].append((-1, left))
+        return found
 
     def _span(self, edge: Edge) -> int:
         return self._ranks[edge.target] - self._ranks[edge.source]

@@ -1,16 +1,18 @@
 """The geometry of one graph or subgraph, whose own subgraphs are only boxes.
 
-Edges run straight through rows and curve in the gaps between them, so none can cross a node.
+Edges curve in the gaps between rows, and through a row only where it has room, so none can cross a node.
 """
 
 from collections.abc import Mapping
 from itertools import pairwise
 from math import sqrt
 
+from inspector.layout.balance import balance
 from inspector.layout.geometry import ARROW_LENGTH, Box, Direction, EdgeKey, Geometry, Point, Route, Size
 from inspector.layout.graphviz import spread
 from inspector.layout.layers import LOOP_REACH, Chain, Layers, Slot
 from inspector.layout.ports import Ports
+from inspector.layout.sweeps import PULL, Bend, Sweeps, x_at
 from inspector.probe.description import Topology
 
 # On each side of a row of nodes, and of a row of labels.
@@ -18,7 +20,7 @@ NODE_CLEARANCE = 11
 LABEL_CLEARANCE = 2
 LOOP_HALF_HEIGHT = 11
 # How fast a gap grows with the sideways travel in it.
-BEND, TWO_WAY_BEND = 1.2, 3.0
+BEND, TWO_WAY_BEND = 1.6, 3.0
 
 
 def lay_out_level(
@@ -47,6 +49,8 @@ class _Level:
     def __init__(self, layers: Layers) -> None:
         self._layers = layers
         spread(layers)
+        if not layers.is_large:
+            balance(layers)
         left = min(slot.x - slot.size.width / 2 for slot in layers.slots)
         for slot in layers.slots:
             slot.x -= left
@@ -55,10 +59,13 @@ class _Level:
         self._entered_from_below = {chain.slots[0].row for chain in layers.chains if chain.upward}
         self._node_rows = {slot.row for slot in layers.nodes.values()}
         self._rows = self._stack_rows()
+        self._bends = {chain.edge: self._bends_in_gaps(chain) for chain in layers.chains}
+        if not layers.is_large:
+            Sweeps(layers, self._rows, self._bends).smooth()
 
     def geometry(self) -> Geometry:
         layers = self._layers
-        width = max(slot.x + slot.size.width / 2 + slot.margin for slot in layers.slots)
+        width = max(slot.x + slot.reach for slot in layers.slots)
         boxes = (
             Box(node, slot.x - slot.size.width / 2, self._y(slot) - slot.size.height / 2, *slot.size, "down")
             for node, slot in layers.nodes.items()
@@ -92,12 +99,14 @@ class _Level:
             rows.append((top, top + heights[row]))
         return rows
 
-    def _gap(self, one: Slot, other: Slot) -> tuple[float, float]:
-        """The y at which a curve between two rows begins, and the y at which it ends."""
-        upper, lower = sorted((one.row, other.row))
-        top = self._rows[upper][1] + ARROW_LENGTH * (upper in self._entered_from_below)
-        bottom = self._rows[lower][0] - ARROW_LENGTH * (lower in self._node_rows)
-        return (top, bottom) if one.row == upper else (bottom, top)
+    def _bends_in_gaps(self, chain: Chain) -> list[Bend]:
+        bends = []
+        for upper, lower in pairwise(chain.slots):
+            from_x, to_x = self._crossing(chain, upper, lower)
+            top = self._rows[upper.row][1] + ARROW_LENGTH * (upper.row in self._entered_from_below)
+            bottom = self._rows[lower.row][0] - ARROW_LENGTH * (lower.row in self._node_rows)
+            bends.append(Bend(upper.row, lower.row, (from_x, top), (to_x, bottom)))
+        return bends
 
     def _route(self, chain: Chain) -> Route:
         slots = chain.slots[::-1] if chain.upward else chain.slots
@@ -107,20 +116,15 @@ class _Level:
         tip = self._crossing(chain, slots[-2], target)[1], self._y(target) - sign * target.size.height / 2
         base = tip[0], tip[1] - sign * ARROW_LENGTH
 
+        bends = self._bends[chain.edge]
+        corners = [point for bend in bends if bend.travel for point in (bend.top, bend.bottom)]
         points = [start]
-        for one, other in pairwise(slots):
-            from_x, to_x = self._crossing(chain, one, other)
-            if from_x != to_x:
-                from_y, to_y = self._gap(one, other)
-                _extend(points, (from_x, from_y))
-                _extend(points, (to_x, to_y))
-        _extend(points, base)
+        for corner in (*corners[::sign], base):
+            _extend(points, corner)
 
-        if chain.label:
-            return Route(chain.edge, tuple(points), tip, (chain.label.x, self._y(chain.label)))
-        one, other = slots[len(slots) // 2 - 1], slots[len(slots) // 2]
-        middle = sum(self._crossing(chain, one, other)) / 2, sum(self._gap(one, other)) / 2
-        return Route(chain.edge, tuple(points), tip, middle)
+        y = (start[1] + base[1]) / 2
+        label = (chain.label.x, self._y(chain.label)) if chain.label else (x_at(bends, y), y)
+        return Route(chain.edge, tuple(points), tip, label)
 
     def _loop(self, node: str) -> Route:
         slot = self._layers.nodes[node]
@@ -137,5 +141,5 @@ def _extend(points: list[Point], to: Point) -> None:
     """Add a curve that is vertical at both ends."""
     x, y = points[-1]
     if abs(to[0] - x) + abs(to[1] - y) > 1e-6:
-        pull = (to[1] - y) * (0.65 if to[0] != x else 1 / 3)
+        pull = (to[1] - y) * (PULL if to[0] != x else 1 / 3)
         points += [(x, y + pull), (to[0], to[1] - pull), to]

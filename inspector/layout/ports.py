@@ -35,7 +35,8 @@ class Ports:
 
     def _straighten(self, node: Slot, side: dict[Port, float]) -> None:
         ports = sorted(side, key=side.__getitem__)
-        reach = node.size.width / 2 - CORNER
+        # A lone edge near a corner would make an even fan look lopsided.
+        reach = node.size.width / (2 if len(ports) > 1 else 3) - CORNER
         # There and back, since a port may have to wait for the next one to make room.
         for index in (*range(len(ports)), *reversed(range(len(ports)))):
             neighbour, upward = ports[index]

@@ -109,6 +109,33 @@ def test_unreached_nodes_sit_below_the_node_whose_targets_are_unknown():
     assert boxes["classify"].top < boxes["shipping"].top == boxes["returns"].top
 
 
+def uneven_fan():
+    branches = ("first", "second", "wide")
+    return graph(
+        (START, "split"),
+        *(("split", name) for name in branches),
+        *((name, "merge") for name in branches),
+        ("wide", "check"),
+        ("check", "review"),
+        ("review", "merge"),
+        wide=chain("x", "y", "z"),
+    )
+
+
+def test_a_fan_opens_and_closes_at_the_middle_of_its_row():
+    boxes = boxes_of(uneven_fan())
+    row = [boxes[name] for name in ("first", "second", "wide")]
+    middle = (min(box.left for box in row) + max(box.left + box.width for box in row)) / 2
+    for name in (START, "split", "merge"):
+        assert boxes[name].left + boxes[name].width / 2 == pytest.approx(middle)
+
+
+def test_a_long_edge_with_nothing_in_its_way_bends_once():
+    routes = {route.edge: route for route in lay_out(request(uneven_fan())).routes}
+    for name in ("first", "second"):
+        assert len({x for x, _ in routes[name, "merge"].points}) == 2
+
+
 def test_an_end_that_nothing_reaches_has_no_box():
     assert boxes_of(graph((START, "a"))).keys() == {START, "a"}
 

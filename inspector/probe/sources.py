@@ -47,18 +47,23 @@ def span_of(runnable: Any) -> SourceSpan | None:
 
 
 def uses_goto(runnable: Any) -> bool:
+    keywords = ({keyword.arg for keyword in call.keywords} for call in _calls(runnable))
+    return any("goto" in each and "graph" not in each for each in keywords)
+
+
+def send_targets(runnable: Any) -> set[str | None]:
+    """The nodes that its `Send` calls name. None stands for a name that is computed."""
+    targets: set[str | None] = set()
+    for call in _calls(runnable):
+        if ast.unparse(call.func).rpartition(".")[2] == "Send":
+            given = [*call.args, *(keyword.value for keyword in call.keywords if keyword.arg == "node")]
+            targets.update(str(each.value) if isinstance(each, ast.Constant) else None for each in given[:1])
+    return targets
+
+
+def _calls(runnable: Any) -> list[ast.Call]:
     definition = _definition(function_of(runnable))
-    return definition is not None and any(
-        isinstance(call, ast.Call)
-        and any(keyword.arg == "goto" for keyword in call.keywords)
-        and not any(keyword.arg == "graph" for keyword in call.keywords)
-        for call in ast.walk(definition)
-    )
-
-
-def names_used(runnable: Any) -> tuple[str, ...]:
-    code = getattr(function_of(runnable), "__code__", None)
-    return code.co_names if code else ()
+    return [each for each in ast.walk(definition) if isinstance(each, ast.Call)] if definition else []
 
 
 def _definition(function: Any) -> Function | None:

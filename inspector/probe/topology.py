@@ -1,6 +1,6 @@
 """Reads a topology from the builder. `get_graph()` simulates a run, and so loses and invents edges."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from langgraph.pregel import Pregel
@@ -8,7 +8,7 @@ from langgraph.pregel import Pregel
 from .anatomy import builder_of, routers, runnables, subgraph_of
 from .description import END, START, Edge, EdgeKind, Node, SourceSpan, Topology
 from .names import node_id
-from .sources import names_used, span_of, uses_goto
+from .sources import send_targets, span_of, uses_goto
 
 _Link = tuple[str, str, EdgeKind, str]
 
@@ -96,17 +96,27 @@ def _links(graph: Pregel[Any]) -> Iterator[_Link]:
     for source, branches in builder.branches.items():
         for router in branches.values():
             ends = router.ends or {}
-            sends = "Send" in names_used(router.path) and len(ends.keys() - {END}) == 1
+            sent = _sent_to(router.path, ends.values())
             for answer, target in ends.items():
-                label = str(getattr(answer, "value", answer))
-                yield source, target, "send" if sends and target != END else "router", _label(label)
+                if target in sent:
+                    yield source, target, "send", ""
+                else:
+                    yield source, target, "router", _label(str(getattr(answer, "value", answer)))
     for source, spec in builder.nodes.items():
+        sent = _sent_to(spec.runnable, spec.ends or ())
         for target in spec.ends or ():
             label = spec.ends[target] if isinstance(spec.ends, dict) else ""
             if target in order:
-                yield source, target, "goto", label
+                yield source, target, "send" if target in sent else "goto", label
         if handler := getattr(spec, "error_handler_node", None):
             yield source, handler, "goto", "on error"
+
+
+def _sent_to(runnable: Any, declared: Iterable[str]) -> set[str]:
+    """A computed name is known only if one node is declared."""
+    nodes = set(declared) - {END}
+    named = send_targets(runnable) if nodes else set()
+    return nodes if None in named and len(nodes) == 1 else nodes & named
 
 
 def _label(answer: str) -> str:

@@ -1,6 +1,7 @@
 """From whatever a project names (a graph, a builder or a factory) to a compiled graph."""
 
 import inspect
+import re
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, AbstractContextManager, ExitStack
 from typing import Any
@@ -12,6 +13,10 @@ from langgraph.store.base import BaseStore
 
 from .engine import Engine
 from .failures import Refusal
+
+# A builder function that wants a model, say, must be refused rather than handed the config.
+_CONFIG_NAME = re.compile(r"conf|cfg|^_|^c$")
+_CONFIG_TYPE = re.compile(r"\b(dict|Dict|Mapping)\b")
 
 
 def unwrap(value: Any, stack: ExitStack, engine: Engine) -> tuple[Any, bool]:
@@ -41,9 +46,7 @@ def call_factory(factory: Callable[..., Any], config: RunnableConfig, store: Bas
         elif "RunnableConfig" in annotation or (name == "config" and parameter.default is None):
             arguments[name] = config
         elif parameter.default is parameter.empty:
-            is_config = name in ("config", "cfg", "_", "_config") or annotation.startswith(
-                ("dict", "<class 'dict")
-            )
+            is_config = _CONFIG_NAME.search(name) or _CONFIG_TYPE.search(annotation)
             if not is_config or any(each is config for each in arguments.values()):
                 raise Refusal(
                     f"The factory {getattr(factory, '__name__', factory)} needs an argument, {name!r}.",

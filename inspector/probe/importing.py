@@ -9,6 +9,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from langgraph.graph import StateGraph
+from langgraph.pregel import Pregel
+
 from .description import GraphRef
 from .failures import Refusal
 
@@ -24,7 +27,7 @@ def resolve(ref: GraphRef, import_paths: Sequence[str]) -> Any:
     except AttributeError as error:
         if error.name not in ref.attribute.split("."):
             raise
-        graphs = [name for name, value in vars(module).items() if hasattr(type(value), "get_subgraphs")]
+        graphs = [name for name, value in vars(module).items() if isinstance(value, Pregel | StateGraph)]
         raise Refusal(
             f"{Path(ref.path).name if ref.path else ref.module} has no attribute {ref.attribute!r}.",
             f"Its graphs are: {', '.join(graphs)}." if graphs else "Name a graph that the module defines.",

@@ -5,6 +5,8 @@ import sys
 
 import click
 
+from inspector.cli.blame import blame
+from inspector.cli.check import check
 from inspector.cli.draw import draw
 from inspector.cli.options import Mistake
 from inspector.cli.reports import history, state, threads
@@ -27,7 +29,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[window, draw, run, threads, history, state],
+    commands=[window, draw, run, threads, history, state, blame, check],
     subcommand_metavar="[TARGET] | COMMAND TARGET ...",
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -121,9 +121,9 @@ def state_at(debugger: Debugger, step: Step | None) -> dict[str, Value]:
     if step is None:
         return {}
     # The first reading asks the probe for any value that only the graph's own serializer can read.
-    result_of(debugger.workspace.state(step))
+    result_of(debugger.store.state(step))
     debugger.wait_until(lambda: not debugger.pending_decodes)
-    return result_of(debugger.workspace.state(step))
+    return result_of(debugger.store.state(step))
 
 
 def print_state(debugger: Debugger, values: dict[str, Value]) -> None:

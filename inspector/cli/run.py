@@ -105,7 +105,7 @@ def _fork(
 ) -> None:
     history, branch = debugger.cursor.history, debugger.cursor.branch
     assert history is not None and branch is not None
-    point = fork_at(debugger.workspace, history, step, edits.value if edits else {}, debugger.mask)
+    point = fork_at(debugger.store, history, step, edits.value if edits else {}, debugger.mask)
     asked = history.asked_at(step, branch.row)
     if answer and not point.edits:
         if not asked:

@@ -14,6 +14,7 @@ class Change(Flag):
     LOG = auto()
     PREFERENCES = auto()
     MASK = auto()
+    FINDINGS = auto()
 
 
 Notify = Callable[[Change], None]

@@ -15,7 +15,7 @@ class Cursor:
         self._branch = 0
         # None follows the branch's head.
         self._position: int | None = None
-        self._store = store
+        self.store = store
         self._notify = notify
 
     @property
@@ -50,7 +50,7 @@ class Cursor:
 
     def refresh(self) -> None:
         if self.history:
-            self._store.refresh(self.history)
+            self.store.refresh(self.history)
             if not self.history.branches:
                 self.thread = self.history = None
             elif self._branch not in self.history.branches:

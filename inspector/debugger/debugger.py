@@ -8,6 +8,7 @@ from inspector.debugger.changes import Change, Notify
 from inspector.debugger.conversation import Conversation
 from inspector.debugger.cursor import Cursor
 from inspector.debugger.event_log import EventLog
+from inspector.debugger.findings import Findings
 from inspector.debugger.forks import fork_at
 from inspector.debugger.graphs import Graphs
 from inspector.debugger.live_run import LiveRun
@@ -16,6 +17,7 @@ from inspector.debugger.preferences import Preferences
 from inspector.debugger.run_records import RememberedSettings
 from inspector.debugger.runs import Runs
 from inspector.debugger.secrecy import Secrecy
+from inspector.debugger.watchpoints import Watchpoints
 from inspector.model.activity import Activity, NodeActivity
 from inspector.model.errors import UserError
 from inspector.model.history import ThreadSummary
@@ -26,6 +28,7 @@ from inspector.model.secrets import Mask
 from inspector.probe.description import Topology
 from inspector.probe.protocol import Decode, Decoded, Event, Reply, RunSettings
 from inspector.project.targets import open_target
+from inspector.stores.history import History
 from inspector.stores.settings import remember_project
 from inspector.stores.workspace import Workspace
 
@@ -49,8 +52,17 @@ class Debugger:
             keep_spare=interactive,
         )
         self.cursor = Cursor(self.workspace, self._notify)
+        self.findings = Findings(self.cursor, self.graphs, self.preferences, self._notify)
+        self.watchpoints = Watchpoints(self.workspace, self.graphs, self.preferences, self._notify)
         self.runs = Runs(
-            self.graphs, self.workspace, self.cursor, self.preferences, self.secrecy, self.log, self._notify
+            self.graphs,
+            self.workspace,
+            self.cursor,
+            self.preferences,
+            self.watchpoints,
+            self.secrecy,
+            self.log,
+            self._notify,
         )
         self.conversation = Conversation(self.workspace)
         self.memory = Memory(self.graphs, self.workspace.values.decoder)
@@ -68,6 +80,11 @@ class Debugger:
     @property
     def mask(self) -> Mask:
         return self.secrecy.mask
+
+    @property
+    def store(self) -> History:
+        """Where the cursor's thread is."""
+        return self.cursor.store
 
     @property
     def graph_name(self) -> str | None:
@@ -160,7 +177,7 @@ class Debugger:
         """Runs a new branch from the cursor's step."""
         history, step = self.cursor.history, self.cursor.step
         if history and step:
-            self.runs.fork(fork_at(self.workspace, history, step, {}, self.mask), single_step=single_step)
+            self.runs.fork(fork_at(self.store, history, step, {}, self.mask), single_step=single_step)
 
     def pump(self, wait: float = 0) -> None:
         """Handles the probes' events."""

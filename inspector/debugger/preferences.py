@@ -34,6 +34,9 @@ class Preferences:
     def set_breakpoints(self, graph: str, breakpoints: frozenset[Breakpoint]) -> None:
         self.set(f"breakpoints of {graph}", sorted(breakpoints))
 
+    def get(self, name: str, default: Value) -> Value:
+        return self._values.get(name, default)
+
     def set(self, name: str, value: Value) -> None:
         if self._values.get(name) != value:
             self._values[name] = value

@@ -16,6 +16,7 @@ from inspector.debugger.reading import labelled
 from inspector.debugger.run_records import RememberedSettings, RunRecords
 from inspector.debugger.runner import Runner
 from inspector.debugger.secrecy import Secrecy
+from inspector.debugger.watchpoints import Watchpoints
 from inspector.model.errors import UserError
 from inspector.model.history import Interrupt
 from inspector.model.inputs import input_title
@@ -53,6 +54,7 @@ class Runs:
         workspace: Workspace,
         cursor: Cursor,
         preferences: Preferences,
+        watchpoints: Watchpoints,
         secrecy: Secrecy,
         log: EventLog,
         notify: Notify,
@@ -65,6 +67,7 @@ class Runs:
         self._workspace = workspace
         self._cursor = cursor
         self._preferences = preferences
+        self._watchpoints = watchpoints
         self._secrecy = secrecy
         self._log = log
         self._notify = notify

@@ -57,6 +57,8 @@ class Step(NamedTuple):
     number: int
     source: str
     time: float
+    # The row of the run that saved it, or 0 if that was not recorded.
+    run: int
     next: tuple[str, ...]
     # The keys whose stored bytes differ from the parent's.
     changed: tuple[str, ...]
@@ -84,11 +86,48 @@ class Task(NamedTuple):
     ended: float
     seconds: float | None
     tokens: int | None
+    writes: int | None
+    run: int
+    # How many of its routes, from the first, it chose with `Command(goto)`.
+    gotos: int
+    # `interrupt()` raised in it, and yet it finished.
+    swallowed: bool
     keys: tuple[str, ...]
     # Each node that it scheduled, and whether by a `Send`.
     routes: tuple[tuple[str, bool], ...]
+    # Each of its routers, with what that answered.
+    decisions: tuple[tuple[str, tuple[str, ...]], ...]
+    # The keys that it returned and the schema lacks.
+    dropped: tuple[str, ...]
     failure: Failure | None
-    writes: int | None
+
+
+class Call(NamedTuple):
+    """Something that ran inside one attempt of a task. The attempt itself is the root, of kind "task"."""
+
+    row: int
+    branch: int
+    run: int
+    task: str
+    # The task's own, which holds the ids of the tasks around it.
+    namespace: str
+    node: str
+    # Counts a run's retries from 1. A task that resumes after an interrupt does so in another run.
+    attempt: int
+    # Unique within its run.
+    number: int
+    parent: int | None
+    kind: Literal["task", "chain", "router", "retriever", "tool", "model"]
+    name: str
+    started: float
+    # None if it outlasted its task.
+    ended: float | None
+    # For `History.call_value`. A model's input has "messages" or "prompt", "tools" and "settings".
+    input: int | None
+    output: int | None
+    error: str | None
+    tokens_in: int | None
+    tokens_out: int | None
 
 
 @dataclass(frozen=True)

@@ -35,8 +35,8 @@ def with_observed(topology: Topology, moves: Iterable[Move]) -> Topology:
     for node, caller, routes in moves:
         is_undeclared = nodes[node].parent not in declared_owners
         if caller:
-            add_node(caller)
-            add_edge(caller, node, "call")
+            add_node(sibling(node, START))
+            add_edge(sibling(node, START), node, "call")
         elif routes == () and (is_undeclared or nodes[node].unknown_targets):
             add_node(sibling(node, END))
             add_edge(node, sibling(node, END), "router")

@@ -38,9 +38,7 @@ def outcome_of(history: ThreadHistory, branch: int) -> Outcome:
     can_go_on = history.head(branch) is not None
     if record.status == "failed":
         task = next(iter(history.failed_tasks(branch)), None)
-        where = (
-            named if record.reason == "crash" else task and ("the input" if task.node == START else task.node)
-        )
+        where = named if task is None or task.node == START else task.node
         return Outcome(
             label, f"Failed in {where}" if where else "Failed", innermost, record.failure, can_go_on
         )

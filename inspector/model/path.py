@@ -162,7 +162,7 @@ class BranchPath:
 
 def routes_of(task: Task) -> list[tuple[str, str]]:
     if task.caller:
-        return [(task.caller, task.node)]
+        return [(sibling(task.node, START), task.node)]
     if task.routes or task.status != "done":
         return [(task.node, target) for target, _ in task.routes]
     return [(task.node, sibling(task.node, END))]

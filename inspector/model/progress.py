@@ -25,6 +25,9 @@ def open_nodes(history: ThreadHistory, branch: int) -> dict[str, NodeStatus]:
                 found[task.node] = "failed"
             elif task.status == "waiting" and any(f"{node}:".startswith(f"{task.node}:") for node in asking):
                 found[task.node] = "waiting"
+    if record.status == "failed" and "failed" not in found.values():
+        # A task that ends its process leaves no record. It was one of those under way.
+        found = dict.fromkeys(found, "failed")
     return found
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from inspector.model.history import Branch, Interrupt, Step, Task
+from inspector.model.history import Branch, Call, Interrupt, Step, Task
 from inspector.model.path import BranchPath
 
 
@@ -12,6 +12,9 @@ class ThreadHistory:
         self.row = row
         self.branches: dict[int, Branch] = {}
         self.interrupts: list[Interrupt] = []
+        # By task id, on all branches, oldest first. A task that made no call has none.
+        self.calls: defaultdict[str, list[Call]] = defaultdict(list)
+        self.last_call_row = 0
         self.last_step_row = 0
         self.last_task_row = 0
         # The rows of steps with no child yet. The probe may still amend them.
@@ -28,6 +31,17 @@ class ThreadHistory:
             self._tasks[task.branch, task.checkpoint][task.id] = task
             self.moves[task.node, task.caller, task.routes if task.status == "done" else None] = None
             self.last_task_row = task.row
+
+    def add_calls(self, calls: Iterable[Call]) -> None:
+        for call in calls:
+            self.calls[call.task].append(call)
+            self.last_call_row = call.row
+
+    def calls_of(self, task: Task) -> list[Call]:
+        """Of all its attempts. A branch that took the task over finished has its parent's."""
+        calls = self.calls.get(task.id, ())
+        own = [call for call in calls if call.branch == task.branch]
+        return own or [call for call in calls if call.run == task.run]
 
     def add_steps(self, steps: Iterable[Step]) -> None:
         for step in steps:

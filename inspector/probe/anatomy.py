@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from langgraph.channels import BinaryOperatorAggregate
 from langgraph.graph import StateGraph
 from langgraph.pregel import Pregel
 
@@ -16,7 +17,7 @@ def builder_of(graph: Pregel[Any]) -> StateGraph[Any, Any, Any, Any] | None:
 
 
 def runnables(graph: Pregel[Any]) -> dict[str, Any]:
-    return {name: node.bound for name, node in graph.nodes.items()}
+    return {name: node.bound for name, node in graph.nodes.items() if name != START}
 
 
 def routers(graph: Pregel[Any], name: str) -> dict[str, Any]:
@@ -43,14 +44,22 @@ def graph_at(graph: Pregel[Any], owner: str) -> Pregel[Any] | None:
 
 def graph_nodes(
     graph: Pregel[Any], owner: str = "", enclosing: tuple[Pregel[Any], ...] = ()
-) -> Iterator[str]:
-    """The ids of the nodes that are graphs themselves, and so return their whole state."""
+) -> Iterator[tuple[str, Pregel[Any]]]:
+    """The nodes that are graphs themselves, and so return their whole state, by id."""
     for name, node in graph.nodes.items():
         if isinstance(node.bound, Pregel):
-            yield node_id(owner, name)
+            yield node_id(owner, name), node.bound
         inner = subgraph_of(graph, name)
         if inner and not any(inner is each for each in enclosing):
             yield from graph_nodes(inner, node_id(owner, name), (*enclosing, graph))
+
+
+def starting_values(graph: Pregel[Any]) -> dict[str, Any]:
+    """A key with a reducer starts empty. Nodes see that value, but LangGraph saves none until it is written."""
+    channels = (
+        (key, each) for key, each in graph.channels.items() if isinstance(each, BinaryOperatorAggregate)
+    )
+    return {key: each.get() for key, each in channels if each.is_available()}
 
 
 def reducer_of(channel: Any) -> Any:

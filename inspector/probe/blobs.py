@@ -26,26 +26,31 @@ class Blobs:
         self._latest: dict[str, tuple[int, Serialized]] = {}
 
     def add(self, value: Serialized) -> int:
-        return self._insert(None, value[0], None, b"", value[1])
+        return self._insert(None, value)
 
-    def add_state(self, key: str, value: Serialized) -> int:
-        """Equal values get one row, so comparing rows tells whether a key changed."""
-        row, previous = self._latest.get(key, (0, ("", b"")))
-        if previous == value:
-            return row
+    def add_once(self, value: Serialized, previous: tuple[int, Serialized] | None = None) -> int:
+        """Equal values get one row. `previous` is one that this value may extend."""
         kind, data = value
         digest = xxh3_128_digest(data) + kind.encode()
         query = "SELECT row FROM blobs WHERE thread = ? AND digest = ?"
         if known := self._database.execute(query, (self._thread, digest)).fetchone():
-            row = known[0]
-        else:
-            start, old_items = _head_size(value), memoryview(previous[1])[_head_size(previous) :]
-            if start and len(old_items) >= _WORTH_EXTENDING and data.startswith(old_items, start):
-                row = self._insert(digest, kind, row, data[:start], data[start + len(old_items) :])
-            else:
-                row = self._insert(digest, kind, None, data[:start], data[start:])
-        self._latest[key] = row, value
-        return row
+            return int(known[0])
+        if previous and (start := _head_size(value)):
+            old_items = memoryview(previous[1][1])[_head_size(previous[1]) :]
+            if (
+                _head_size(previous[1])
+                and len(old_items) >= _WORTH_EXTENDING
+                and data.startswith(old_items, start)
+            ):
+                return self._insert(digest, value, previous[0], len(old_items))
+        return self._insert(digest, value)
+
+    def add_state(self, key: str, value: Serialized) -> int:
+        """Comparing two of its rows tells whether a key changed."""
+        previous = self._latest.get(key)
+        if previous is None or previous[1] != value:
+            self._latest[key] = self.add_once(value, previous), value
+        return self._latest[key][0]
 
     def add_writes(self, writes: list[tuple[str, Serialized]]) -> int:
         return self.add((_WRITES, ormsgpack.packb([(channel, *value) for channel, value in writes])))
@@ -66,10 +71,13 @@ class Blobs:
         """After a rollback, the remembered rows may not exist."""
         self._latest.clear()
 
-    def _insert(self, digest: bytes | None, kind: str, base: int | None, head: bytes, tail: bytes) -> int:
+    def _insert(
+        self, digest: bytes | None, value: Serialized, base: int | None = None, shared: int = 0
+    ) -> int:
+        (kind, data), start = value, _head_size(value)
         cursor = self._database.execute(
-            "INSERT INTO blobs (thread, digest, type, base, head, tail) VALUES (?, ?, ?, ?, ?, ?)",
-            (self._thread, digest, kind, base, head, tail),
+            "INSERT INTO blobs (thread, digest, type, size, base, head, tail) VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (self._thread, digest, kind, len(data), base, data[:start], memoryview(data)[start + shared :]),
         )
         return cursor.lastrowid or 0
 

@@ -15,7 +15,9 @@ from .journal import Journal
 
 
 class Unstorable(Refusal):
-    pass
+    def __init__(self, key: str, summary: str, advice: str) -> None:
+        super().__init__(summary, advice)
+        self.key = key
 
 
 def serialize(journal: Journal, key: str, value: Any, writer: str | None = None) -> Serialized:
@@ -27,6 +29,7 @@ def serialize(journal: Journal, key: str, value: Any, writer: str | None = None)
     except Exception as error:
         what = "A Send" if names.is_routing(key) else f"The key {names.KEY_LABELS.get(key, key)!r}"
         raise Unstorable(
+            key,
             f"{what}{f', written by {writer},' if writer else ''} cannot be checkpointed: {error}",
             "Keep such objects in the run's context, or in an UntrackedValue channel.",
         ) from error

@@ -91,6 +91,14 @@ class GraphDescription:
 
 
 @dataclass(frozen=True)
+class RecordedCode:
+    """What a run ran with. `files` maps each of the user's files to the digest of its text."""
+
+    description: GraphDescription
+    files: dict[str, str]
+
+
+@dataclass(frozen=True)
 class Frame:
     path: str
     line: int
@@ -108,6 +116,8 @@ class Failure:
     traceback: str = ""
     # An environment variable that seems to be missing.
     variable: str | None = None
+    # The key whose value could not be checkpointed.
+    unstorable_key: str | None = None
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ _repr.maxstring = _repr.maxother = 2000
 
 def packed(value: Any) -> bytes:
     """What cannot be serialized becomes its `repr`."""
-    return _serde.dumps_typed([_storable(value, 0)])[1][1:]
+    return _serde.dumps_typed([storable(value)])[1][1:]
 
 
 def packed_for_log(value: Serialized) -> bytes | None:
@@ -27,13 +27,13 @@ def packed_for_log(value: Serialized) -> bytes | None:
     return data if kind == "msgpack" and len(data) <= _LARGEST_IN_LOG else None
 
 
-def _storable(value: Any, depth: int) -> Any:
+def storable(value: Any, depth: int = 0) -> Any:
     try:
         _serde.dumps_typed(value)
     except Exception:
         if isinstance(value, dict) and depth < _DEEPEST:
-            return {str(key): _storable(item, depth + 1) for key, item in value.items()}
+            return {str(key): storable(item, depth + 1) for key, item in value.items()}
         if isinstance(value, list | tuple) and depth < _DEEPEST:
-            return [_storable(item, depth + 1) for item in value]
+            return [storable(item, depth + 1) for item in value]
         return _repr.repr(value)
     return value

@@ -4,7 +4,7 @@ import asyncio
 import contextvars
 from collections.abc import Awaitable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractAsyncContextManager, contextmanager
+from contextlib import AbstractAsyncContextManager, contextmanager, suppress
 from typing import Any, TypeVar
 
 from .control import RunControl
@@ -27,7 +27,11 @@ class Engine:
         task = self._start(work)
         control.on_stop = lambda: self._loop.call_soon_threadsafe(task.cancel)
         try:
-            self._loop.run_until_complete(task)
+            while not task.done():
+                # A node's `sys.exit` leaves the loop at once, but the run must still end in order.
+                with suppress(SystemExit, KeyboardInterrupt):
+                    self._loop.run_until_complete(asyncio.wait([task]))
+            task.result()
         finally:
             # Cancelling leaves sync nodes running. Until they end the run has not, and the app may kill it.
             if control.stopping:

@@ -10,6 +10,7 @@ from langchain_core.runnables.config import run_in_executor
 from langgraph.pregel import Pregel
 
 from .anatomy import routers, runnables, subgraph_of
+from .description import START
 
 _WRAPPERS = ("wrap_model_call", "wrap_tool_call")
 
@@ -21,11 +22,11 @@ def needs_async(graph: Pregel[Any]) -> bool:
 
 
 def _modes(graph: Pregel[Any]) -> Iterator[str]:
-    for name, runnable in runnables(graph).items():
+    for name, runnable in {START: None, **runnables(graph)}.items():
         if inner := subgraph_of(graph, name):
             yield from _modes(inner)
         for each in (runnable, *(router.path for router in routers(graph, name).values())):
-            if not isinstance(each, Pregel):
+            if not isinstance(each, Pregel | None):
                 yield from _runnable_modes(each)
 
 

@@ -36,7 +36,7 @@ def is_users_file(path: str) -> bool:
 
 def describe_failure(error: BaseException, secrets: Iterable[str] = ()) -> Failure:
     def clean(text: str) -> str:
-        for secret in secrets:
+        for secret in sorted(secrets, key=len, reverse=True):
             text = text.replace(secret, "••••••••")
         return text.encode(errors="backslashreplace").decode()
 

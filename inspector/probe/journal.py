@@ -46,8 +46,8 @@ class Journal:
         statement = f"INSERT OR REPLACE INTO {table} (branch, {', '.join(columns)}) VALUES (?, {marks})"
         return self.database.execute(statement, (self.branch, *columns.values())).lastrowid or 0
 
-    def begin_run(self, record: str) -> None:
-        self.run = self.insert("runs", started=time.time(), record=record)
+    def begin_run(self, record: str, code: str) -> None:
+        self.run = self.insert("runs", started=time.time(), record=record, code=code)
         self.set_status(RunEnded("running"))
 
     def set_status(self, end: RunEnded) -> None:
@@ -84,6 +84,10 @@ class Journal:
             routes=json.dumps(routes),
             gotos=notes.gotos,
             is_graph=notes.is_graph,
+            run=self.run,
+            decisions=json.dumps(notes.decisions),
+            dropped=json.dumps(notes.dropped),
+            swallowed=notes.interrupted and status == "done",
             failure=failure and wire.dumps(failure),
             writes=self.blobs.add_writes(list(writes)) if writes else None,
         )

@@ -84,6 +84,6 @@ def pulled_node(task_path: str) -> str | None:
     return task_path.removeprefix(prefix) if task_path.startswith(prefix) else None
 
 
-def caller_path(path: tuple[Any, ...]) -> tuple[Any, ...] | None:
-    """The path of the task that called a functional task."""
-    return path[1] if path[0] == PUSH and isinstance(path[1], tuple) else None
+def is_called(path: tuple[Any, ...]) -> bool:
+    """Whether a task's path is that of the functional API's `@task`, which holds its caller's path."""
+    return path[0] == PUSH and isinstance(path[1], tuple)

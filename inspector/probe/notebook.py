@@ -2,7 +2,15 @@
 
 import threading
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import UUID
+
+from langgraph.pregel import Pregel
+
+from .anatomy import graph_nodes, starting_values
+from .description import START
+from .returns import dropped_keys
 
 _LONGEST_WAIT = 5
 
@@ -19,13 +27,22 @@ class TaskNotes:
     # How many of its routes, from the first, it chose with `Command(goto)`.
     gotos: int = 0
     is_graph: bool = False
+    # Each of its routers, with what that answered.
+    decisions: list[tuple[str, list[str]]] = field(default_factory=list)
+    dropped: list[str] = field(default_factory=list)
+    # `interrupt()` raised in it.
+    interrupted: bool = False
 
 
 class Notebook:
-    def __init__(self, graph_nodes: frozenset[str]) -> None:
-        # The nodes that are compiled graphs, rather than functions.
-        self.graph_nodes = graph_nodes
+    def __init__(self, graph: Pregel[Any], given: Any) -> None:
+        # No callback sees the task that applies the input, unless it has a router.
+        self.dropped_input = dropped_keys(graph, START, given)
+        self.graphs = {"": graph, **dict(graph_nodes(graph))}
+        self.starting_values = {owner: starting_values(each) for owner, each in self.graphs.items()}
         self.tasks: dict[str, TaskNotes] = {}
+        # The namespace of each task under way, by the id of its run in LangChain's callbacks.
+        self.task_runs: dict[UUID, str] = {}
         self._unsaved: defaultdict[str, set[str]] = defaultdict(set)
         self._saved = threading.Condition()
 

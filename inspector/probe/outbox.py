@@ -8,7 +8,7 @@ from dataclasses import replace
 from multiprocessing.connection import Connection
 
 from . import wire
-from .protocol import Event, Reply, Tokens
+from .protocol import Event, Reply, RunStarted, Tokens
 
 _BATCH_SECONDS = 0.015
 # The app handles a batch in one go, and must not stall on it.
@@ -25,7 +25,8 @@ class Outbox:
 
     def send(self, event: Event) -> None:
         self._events.append(event)
-        if isinstance(event, Reply):
+        # The app must know that a run has written something, even if its first node kills the process.
+        if isinstance(event, Reply | RunStarted):
             self._flush()
         elif not self._waiting.is_set():
             self._waiting.set()

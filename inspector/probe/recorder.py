@@ -13,13 +13,15 @@ from langchain_core.outputs import LLMResult
 from langgraph.constants import TAG_NOSTREAM
 from langgraph.errors import GraphInterrupt, ParentCommand
 from langgraph.pregel._messages import StreamMessagesHandler
-from langgraph.types import Command, Send
+from langgraph.types import Command
 
 from . import names
+from .anatomy import graph_at
 from .control import RunControl, Stopped
-from .description import END, START
+from .description import START
 from .notebook import Notebook, TaskNotes
 from .protocol import Event, ReplyEnded, TaskEnded, TaskStarted, Tokens
+from .returns import count_gotos, dropped_keys
 
 
 class Recorder(BaseCallbackHandler):
@@ -37,9 +39,8 @@ class Recorder(BaseCallbackHandler):
         self._control = control
         self._send = send
         self._on_handover = on_handover
-        self._task_runs: dict[UUID, str] = {}
+        self._task_runs = notebook.task_runs
         self._open_namespaces: set[str] = set()
-        self._nodes_by_path: dict[tuple[str, str], str] = {}
         self._model_runs: dict[UUID, tuple[str, bool]] = {}
         self._streamed: set[UUID] = set()
 
@@ -53,23 +54,22 @@ class Recorder(BaseCallbackHandler):
         self._open_namespaces.add(namespace)
         self._task_runs[run_id] = namespace
         task, node = names.task_of(namespace), names.owner_of(namespace)
-        graph_namespace, path = namespace.rpartition("|")[0], metadata["langgraph_path"]
-        self._nodes_by_path[graph_namespace, str(path[:3])] = node
-        caller_path = names.caller_path(path)
-        caller = caller_path and self._nodes_by_path.get((graph_namespace, str(caller_path[:3])))
-        self._notes[task] = TaskNotes(
-            node, caller or None, time.time(), is_graph=node in self._notebook.graph_nodes
-        )
+        caller = node.rpartition(":")[0] if names.is_called(metadata["langgraph_path"]) else None
+        self._notes[task] = TaskNotes(node, caller, time.time(), is_graph=node in self._notebook.graphs)
         if not node.endswith(START):
-            self._send(TaskStarted(task, node, caller or None))
+            self._send(TaskStarted(task, node, caller))
 
     def on_chain_end(self, outputs: Any, *, run_id: UUID, **_: Any) -> None:
         if namespace := self._end_task(run_id, "done", outputs):
-            self._notebook.expect_writes(namespace.rpartition("|")[0], names.task_of(namespace))
+            task = names.task_of(namespace)
+            if not self._notes[task].caller:
+                self._notebook.expect_writes(namespace.rpartition("|")[0], task)
 
     def on_chain_error(self, error: BaseException, *, run_id: UUID, **_: Any) -> None:
         if isinstance(error, ParentCommand):
             if namespace := self._end_task(run_id, "done", error.args[0]):
+                # LangGraph now runs the task's writers on their own, which is no new attempt.
+                self._open_namespaces.add(namespace)
                 self._on_handover(namespace.rpartition("|")[0], names.task_of(namespace))
         elif isinstance(error, GraphInterrupt):
             self._end_task(run_id, "waiting")
@@ -129,26 +129,24 @@ class Recorder(BaseCallbackHandler):
             self._open_namespaces.discard(namespace)
             task = names.task_of(namespace)
             notes = self._notes[task]
-            notes.ended, notes.gotos = time.time(), _count_gotos(returned)
+            notes.ended, notes.gotos = time.time(), count_gotos(returned)
+            notes.dropped = self._dropped(notes, returned)
             if not notes.node.endswith(START):
                 self._send(TaskEnded(task, notes.node, outcome, notes.ended - (notes.started or 0)))
         return namespace
+
+    def _dropped(self, notes: TaskNotes, returned: Any) -> list[str]:
+        owner, _, name = notes.node.rpartition(":")
+        # A subgraph keeps its own keys to itself, and is often handed more than it needs.
+        if (notes.is_graph and not isinstance(returned, Command)) or name == START:
+            return []
+        return dropped_keys(graph_at(self._notebook.graphs[""], owner), name, returned)
 
 
 class StreamingRecorder(Recorder, StreamMessagesHandler):  # type: ignore[misc]
     """Models stream inside `invoke` when they find a handler of this class, as in the `messages` mode."""
 
     subgraphs = True
-
-
-def _count_gotos(returned: Any) -> int:
-    if isinstance(returned, Send):
-        return 1
-    commands = returned if isinstance(returned, list | tuple) else [returned]
-    gotos = [each.goto for each in commands if isinstance(each, Command)]
-    return sum(
-        target != END for goto in gotos for target in ([goto] if isinstance(goto, Send | str) else goto)
-    )
 
 
 def _tokens(reply: str, task: str, node: str, message: BaseMessage) -> Tokens:

@@ -6,7 +6,6 @@ import sqlite3
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
@@ -14,32 +13,36 @@ from langgraph.config import get_config
 from langgraph.runtime import Runtime
 
 from . import names
-from .anatomy import graph_at, graph_nodes
+from .anatomy import graph_at
 from .branching import Moment, find_row, start_branch, start_thread
+from .call_values import CallValues
+from .checkpoints import Unstorable
 from .control import RunControl, Stopped
-from .description import START
+from .description import START, Failure
 from .display import packed
 from .editing import EditedCheckpoint, save_edit
 from .failures import Refusal, describe_failure
 from .gate import Gate
+from .interrupt_watch import watching_interrupts
 from .journal import Journal
 from .loaded_graph import OpenGraph
 from .notebook import Notebook
 from .protocol import Custom, Event, Run, RunEnded, RunStarted
 from .recorder import Recorder, StreamingRecorder
 from .saver import BranchSaver
+from .tracer import Tracer
 from .typed_values import typed_input
 
 
 class GraphRun:
     def __init__(
-        self, request: Run, opened: OpenGraph, control: RunControl, send: Callable[[Event], None]
+        self, request: Run, opened: OpenGraph, control: RunControl, send: Callable[[Event], None], code: str
     ) -> None:
         self._request = request
         self._opened = opened
         self._control = control
         self._send = send
-        self._describe = partial(describe_failure, secrets=request.secrets)
+        self._code = code
         # Both can refuse, and must do so before anything is written.
         self._context = opened.context()
         self._input = request.input and typed_input(opened.graph, request.input.value)
@@ -52,7 +55,7 @@ class GraphRun:
             else:
                 thread = find_row(database, "branches", branch)["thread"]
             journal = Journal(database, self._opened.serde, thread, branch)
-            journal.begin_run(self._request.record)
+            journal.begin_run(self._request.record, self._code)
             if self._request.input:
                 journal.drop_waiting_interrupts()
             elif head := journal.head():
@@ -68,7 +71,7 @@ class GraphRun:
         self._refuse_missing_nodes(edited.next)
         with source.transaction():
             journal, reopened = start_branch(source, moment, self._request.fork.title)
-            journal.begin_run(self._request.record)
+            journal.begin_run(self._request.record, self._code)
             if edited.keys:
                 save_edit(journal, edited)
             for answer in self._request.answers if reopened else ():
@@ -85,7 +88,7 @@ class GraphRun:
         return end
 
     def _stream(self, journal: Journal) -> RunEnded:
-        notebook = Notebook(frozenset(graph_nodes(self._opened.graph)))
+        notebook = Notebook(self._opened.graph, self._input)
         saver = BranchSaver(journal, notebook, self._send, self._describe)
         gate = Gate(self._control, saver)
 
@@ -104,7 +107,10 @@ class GraphRun:
                 names.STREAM_KEY: gate.stream,
                 names.RUNTIME_KEY: runtime,
             },
-            "callbacks": [recorder(notebook, self._control, self._send, on_handover)],
+            "callbacks": [
+                recorder(notebook, self._control, self._send, on_handover),
+                Tracer(journal, notebook, CallValues(journal, self._request.secrets), self._describe),
+            ],
         }
         graph = opened.graph.copy({"checkpointer": saver, "store": opened.store})
         # Everything is heard through the gate and the recorder, so the stream itself stays empty.
@@ -116,16 +122,21 @@ class GraphRun:
 
         try:
             self._control.raise_if_stopping()
-            if opened.is_async:
-                opened.engine.wait_stoppably(drain(), self._control)
-            else:
-                for _ in graph.stream(self._input, config, **options):
-                    pass
+            with watching_interrupts(notebook):
+                if opened.is_async:
+                    opened.engine.wait_stoppably(drain(), self._control)
+                else:
+                    for _ in graph.stream(self._input, config, **options):
+                        pass
         except BaseException as error:
             if self._control.stopping and isinstance(error, Stopped | asyncio.CancelledError):
                 return RunEnded("stopped", "user")
             return RunEnded("failed", failure=self._describe(next(iter(saver.unstorable), error)))
         return _outcome(journal, gate)
+
+    def _describe(self, error: BaseException) -> Failure:
+        failure = describe_failure(error, self._request.secrets)
+        return replace(failure, unstorable_key=error.key) if isinstance(error, Unstorable) else failure
 
     def _on_custom(self, value: Any) -> None:
         namespace = ""

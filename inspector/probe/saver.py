@@ -15,16 +15,29 @@ from langgraph.checkpoint.base import (
     CheckpointTuple,
     PendingWrite,
 )
+from langgraph.pregel._loop import PregelLoop
 
 from . import names
 from .blobs import Serialized, Write
 from .checkpoints import Unstorable, amend_checkpoint, load_checkpoint, save_checkpoint, serialize
 from .control import Stopped
-from .description import Failure
+from .description import START, Failure
 from .display import packed_for_log
 from .journal import Journal
 from .notebook import Notebook, TaskNotes
 from .protocol import CheckpointSaved, Event, Updated
+
+
+class _NothingToSave:
+    def result(self) -> None:
+        pass
+
+    def __await__(self) -> Iterator[None]:
+        return iter(())
+
+
+# With `durability="sync"`, a subgraph that has no checkpointer waits for a save that it never began.
+PregelLoop._put_checkpoint_fut = _NothingToSave()  # type: ignore[assignment]
 
 
 class BranchSaver(BaseCheckpointSaver[int]):
@@ -86,12 +99,15 @@ class BranchSaver(BaseCheckpointSaver[int]):
         # Unlike LangGraph's savers, this one does not copy configurable values, API keys among them.
         configurable = config["configurable"]
         namespace = configurable.get("checkpoint_ns", "")
+        values = dict(checkpoint["channel_values"])
+        for key, value in self._notebook.starting_values.get(names.owner_of(namespace), {}).items():
+            values.setdefault(key, value)
         if metadata["source"] == "loop":
             self._notebook.wait_for_writes(namespace)
         with self._journal.transaction():
             save_checkpoint(
                 self._journal,
-                checkpoint,
+                {**checkpoint, "channel_values": values},
                 metadata,
                 namespace=namespace,
                 parent=configurable.get("checkpoint_id"),
@@ -117,6 +133,8 @@ class BranchSaver(BaseCheckpointSaver[int]):
         owner = names.owner_of(namespace)
         name = names.pulled_node(task_path)
         notes = self._notebook.tasks.get(task_id) or TaskNotes(names.node_id(owner, name) if name else "")
+        if notes.node == START:
+            notes.dropped = self._notebook.dropped_input
         channels = dict(writes)
         error = None if names.HANDLED_ERROR in channels else channels.get(names.ERROR)
         if isinstance(error, Stopped | asyncio.CancelledError):

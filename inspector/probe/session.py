@@ -12,7 +12,6 @@ from langgraph.store.base import GetOp, Op, PutOp, SearchOp
 from . import names
 from .branching import Moment, find_row, moment_of
 from .control import RunControl
-from .describe import describe
 from .display import packed
 from .editing import EditedCheckpoint, edit_checkpoint
 from .engine import Engine
@@ -38,6 +37,7 @@ from .protocol import (
     RunSettings,
     SearchMemory,
 )
+from .provenance import Provenance
 from .running import GraphRun
 
 _MOST_SEARCHED = 20_000
@@ -77,10 +77,14 @@ class Session:
     def _database(self) -> sqlite3.Connection:
         return self._graph.connect()
 
+    @cached_property
+    def _provenance(self) -> Provenance:
+        return Provenance(self._graph.name)
+
     def _load(self, request: Load) -> Reply:
         self._loaded = LoadedGraph(request, self._engine)
         with self._loaded.open() as opened:
-            return Loaded(describe(request.graph.name, opened.graph))
+            return Loaded(self._provenance.describe(opened.graph))
 
     def _run(self, request: Run) -> Reply:
         def send(event: Event) -> None:
@@ -89,7 +93,8 @@ class Session:
             self._send(event)
 
         with self._graph.open(request.thread, request.settings) as opened:
-            run = GraphRun(request, opened, self._controls[request.id], send)
+            code = self._provenance.save(opened.graph, self._database)
+            run = GraphRun(request, opened, self._controls[request.id], send, code)
             if request.fork is None:
                 return run.start(self._database, self._graph.name)
             plan = self._plan_fork(request.fork, opened)

@@ -4,6 +4,8 @@ import sqlite3
 from pathlib import Path
 
 FORMAT_VERSION = 1
+# In the input or output of a call, `{MESSAGE_ROW: row}` stands for the message in that blob.
+MESSAGE_ROW = "__message_row__"
 
 _SCHEMA = """
 CREATE TABLE threads (
@@ -19,7 +21,7 @@ CREATE TABLE branches (
 );
 CREATE TABLE runs (
     row INTEGER PRIMARY KEY AUTOINCREMENT, branch INTEGER NOT NULL,
-    started REAL NOT NULL, record TEXT NOT NULL
+    started REAL NOT NULL, record TEXT NOT NULL, code TEXT NOT NULL
 );
 CREATE INDEX runs_by_branch ON runs (branch);
 CREATE TABLE checkpoints (
@@ -35,6 +37,7 @@ CREATE TABLE tasks (
     id TEXT NOT NULL, node TEXT NOT NULL, path TEXT NOT NULL, caller TEXT, status TEXT NOT NULL,
     ended REAL NOT NULL, seconds REAL, tokens INTEGER, keys TEXT NOT NULL, routes TEXT NOT NULL,
     gotos INTEGER NOT NULL, is_graph INTEGER NOT NULL, failure TEXT, writes INTEGER,
+    run INTEGER NOT NULL, decisions TEXT NOT NULL, dropped TEXT NOT NULL, swallowed INTEGER NOT NULL,
     UNIQUE (branch, checkpoint, id)
 );
 CREATE TABLE interrupts (
@@ -43,9 +46,17 @@ CREATE TABLE interrupts (
     asked REAL NOT NULL, value INTEGER NOT NULL, response_schema TEXT, answered REAL, answer INTEGER
 );
 CREATE INDEX interrupts_by_branch ON interrupts (branch, status);
+CREATE TABLE calls (
+    row INTEGER PRIMARY KEY AUTOINCREMENT, branch INTEGER NOT NULL, run INTEGER NOT NULL, task TEXT NOT NULL,
+    namespace TEXT NOT NULL, node TEXT NOT NULL, attempt INTEGER NOT NULL, number INTEGER NOT NULL,
+    parent INTEGER, kind TEXT NOT NULL, name TEXT NOT NULL, started REAL NOT NULL, ended REAL,
+    input INTEGER, output INTEGER, error TEXT, tokens_in INTEGER, tokens_out INTEGER
+);
+CREATE INDEX calls_by_branch ON calls (branch);
+CREATE TABLE texts (digest TEXT PRIMARY KEY, text TEXT NOT NULL);
 CREATE TABLE blobs (
     row INTEGER PRIMARY KEY AUTOINCREMENT, thread INTEGER NOT NULL, digest BLOB, type TEXT NOT NULL,
-    base INTEGER, head BLOB NOT NULL, tail BLOB NOT NULL
+    size INTEGER NOT NULL, base INTEGER, head BLOB NOT NULL, tail BLOB NOT NULL
 );
 CREATE INDEX blobs_by_digest ON blobs (thread, digest);
 CREATE TABLE memory (

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from inspector.model.errors import UserError
-from inspector.model.history import Branch, Interrupt, Step, Task, ThreadSummary, WaitingInterrupt
+from inspector.model.history import Branch, Call, Interrupt, Step, Task, ThreadSummary, WaitingInterrupt
 from inspector.model.thread_history import ThreadHistory
 from inspector.model.values import Value
 from inspector.probe import tables, wire
-from inspector.probe.description import START
+from inspector.probe.description import START, RecordedCode
 from inspector.probe.protocol import RunEnded
 from inspector.stores.home import workspace_folder
 from inspector.stores.thread_locks import ThreadLocks
@@ -34,14 +34,9 @@ JOIN branches AS newest ON newest.row = totals.newest
 WHERE coalesce(graph = ?, 1) AND coalesce(threads.id = ?, 1) ORDER BY totals.updated DESC
 """
 _IN_THREAD = "branch IN (SELECT row FROM branches WHERE thread = ?)"
-_STEP_COLUMNS = (
-    "row, branch, id, parent, copy_of, namespace, owner, host_checkpoint, host_task, step, source, time,"
-    " next, changed, edited"
-)
-_TASK_COLUMNS = (
-    "row, branch, checkpoint, id, node, path, caller, is_graph, status, ended, seconds, tokens, keys, routes,"
-    " failure, writes"
-)
+_STEP_COLUMNS = ", ".join(Step._fields).replace("number", "step")
+_TASK_COLUMNS = ", ".join(Task._fields)
+_CALL_COLUMNS = ", ".join(Call._fields)
 _INTERRUPT_COLUMNS = (
     "row, branch, checkpoint, task, node, id, status, asked, value, response_schema, answered, answer"
 )
@@ -49,6 +44,7 @@ _INTERRUPT_COLUMNS = (
 
 class Workspace:
     can_edit = True
+    has_journal = True
 
     def __init__(self, root: Path) -> None:
         self.folder = workspace_folder(root)
@@ -59,6 +55,7 @@ class Workspace:
             if not self.path.exists():
                 self.path.touch(mode=0o600)
             self._database = tables.connect(self.path)
+        self._codes: dict[str, RecordedCode] = {}
         self.values = WorkspaceValues(self._database)
         self._data_version = self._rows("PRAGMA data_version")
 
@@ -106,6 +103,9 @@ class Workspace:
             tasks = self._rows(
                 f"SELECT {_TASK_COLUMNS} FROM tasks WHERE {new}", history.last_task_row, thread
             )
+            calls = self._rows(
+                f"SELECT {_CALL_COLUMNS} FROM calls WHERE {new}", history.last_call_row, thread
+            )
             steps = self._rows(
                 f"SELECT {_STEP_COLUMNS} FROM checkpoints WHERE {new}", history.last_step_row, thread
             )
@@ -120,16 +120,9 @@ class Workspace:
             row[0]: self._truthful(Branch(*(*row[:7], row[7] and wire.loads(row[7]), row[8])), thread)
             for row in branches
         }
-        history.add_tasks(
-            Task._make(
-                (*row[:12], _tuple(row[12]), _routes(row[13]), row[14] and wire.loads(row[14]), row[15])
-            )
-            for row in sorted(tasks)
-        )
-        history.add_steps(
-            Step._make((*row[:12], _tuple(row[12]), _tuple(row[13]), _tuple(row[14])))
-            for row in sorted(steps)
-        )
+        history.add_tasks(map(_task, sorted(tasks)))
+        history.add_calls(map(Call._make, sorted(calls)))
+        history.add_steps(map(_step, sorted(steps)))
         history.interrupts = [self._interrupt(row) for row in asked]
 
     def state(self, step: Step) -> Mapping[str, Value]:
@@ -141,6 +134,26 @@ class Workspace:
 
     def writes(self, task: Task) -> list[tuple[str, Value]]:
         return [] if task.writes is None else self.values.writes(task.writes)
+
+    def sizes(self, step: Step) -> dict[str, int]:
+        query = (
+            "SELECT key, size FROM json_each((SELECT state FROM checkpoints WHERE row = ?))"
+            " JOIN blobs ON blobs.row = value"
+        )
+        return dict(self._rows(query, step.row))
+
+    def call_value(self, reference: int) -> Value:
+        return self.values.of_call(reference)
+
+    def code(self, run: int) -> RecordedCode | None:
+        for (digest,) in self._rows("SELECT code FROM runs WHERE row = ?", run):
+            if digest not in self._codes:
+                self._codes[digest] = wire.loads(self.text(digest))
+            return self._codes[digest]
+        return None
+
+    def text(self, digest: str) -> str:
+        return str(self._rows("SELECT text FROM texts WHERE digest = ?", digest)[0][0])
 
     def run_records(self, graph: str, limit: int) -> list[Value]:
         """The newest first."""
@@ -185,7 +198,7 @@ class Workspace:
             # Checkpoints hold secrets, so their pages are wiped, and the log that still has them is emptied.
             self._database.execute("PRAGMA secure_delete = ON")
             with self._database:
-                for table in ("runs", "checkpoints", "tasks", "interrupts"):
+                for table in ("runs", "checkpoints", "tasks", "calls", "interrupts"):
                     self._database.execute(f"DELETE FROM {table} WHERE {_IN_THREAD}", (thread,))
                 for table, column in (("blobs", "thread"), ("branches", "thread"), ("threads", "row")):
                     self._database.execute(f"DELETE FROM {table} WHERE {column} = ?", (thread,))
@@ -226,12 +239,21 @@ class Workspace:
             raise UserError(f"Cannot use the workspace {self.path}: {error}.") from None
 
 
+def _task(row: Any) -> Task:
+    *plain, keys, routes, decisions, dropped, failure = row
+    lists = _tuple(keys), _tuple(routes), _tuple(decisions), _tuple(dropped)
+    return Task._make((*plain, *lists, failure and wire.loads(failure)))
+
+
+def _step(row: Any) -> Step:
+    *plain, following, changed, edited = row
+    return Step._make((*plain, _tuple(following), _tuple(changed), _tuple(edited)))
+
+
 # The same few lists repeat at every step.
 @lru_cache(maxsize=4096)
-def _tuple(text: str | None) -> tuple[str, ...]:
-    return tuple(json.loads(text or "[]"))
+def _tuple(text: str | None) -> tuple[Any, ...]:
+    def frozen(value: Any) -> Any:
+        return tuple(map(frozen, value)) if isinstance(value, list) else value
 
-
-@lru_cache(maxsize=1024)
-def _routes(text: str) -> tuple[tuple[str, bool], ...]:
-    return tuple((target, is_send) for target, is_send in json.loads(text))
+    return tuple(frozen(json.loads(text or "[]")))

@@ -9,7 +9,7 @@ import ormsgpack
 from inspector.model.decoding import Decoder, can_decode
 from inspector.model.values import Unreadable, Value
 from inspector.probe import names
-from inspector.probe.tables import read_blob
+from inspector.probe.tables import MESSAGE_ROW, read_blob
 
 _MOST_KEPT_BYTES = 32 * 2**20
 # Even the largest values stay for two steps' worth of keys, since every diff needs both.
@@ -49,6 +49,9 @@ class WorkspaceValues:
         stored = ormsgpack.unpackb(read_blob(self._database, row)[1])
         return [(key, self._decode(kind, data)) for key, kind, data in stored if names.is_state(key)]
 
+    def of_call(self, row: int) -> Value:
+        return self._with_messages(self.get(row))
+
     def translate(self, data: bytes, msgpack: bytes) -> None:
         self._translated[data] = msgpack
 
@@ -58,6 +61,15 @@ class WorkspaceValues:
                 return self.decoder.decode(self._translated[data])
             self.on_foreign(kind, data)
         return self.decoder.decode(data, kind)
+
+    def _with_messages(self, value: Value) -> Value:
+        if type(value) is list:
+            return [self._with_messages(item) for item in value]
+        if type(value) is not dict:
+            return value
+        if value.keys() == {MESSAGE_ROW}:
+            return self.get(value[MESSAGE_ROW])
+        return {key: self._with_messages(item) for key, item in value.items()}
 
 
 class _State(Mapping[str, Value]):

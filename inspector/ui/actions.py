@@ -187,7 +187,9 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         SEPARATOR,
         *(
             _tab(number, name)
-            for number, name in enumerate(("State", "Messages", "Source", "Output", "Log", "Store"), 1)
+            for number, name in enumerate(
+                ("State", "Messages", "Findings", "Source", "Output", "Log", "Store"), 1
+            )
         ),
         SEPARATOR,
         _panel("sidebar", "Graphs and threads", "Ctrl+B"),

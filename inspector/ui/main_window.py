@@ -61,7 +61,7 @@ class MainWindow(QMainWindow):
 
     def show_project(self, debugger: Debugger) -> None:
         self._clear()
-        self.project = ProjectView(debugger, self.menus, self._remembered)
+        self.project = ProjectView(debugger, self.menus, self._remembered, self.width())
         link = self.project.link
         link.notice.connect(self.notice.say)
         link.watch(None, ~Change.TOKENS & ~Change.LOG, self.menus.refresh)

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from inspector.ui.menus import Menus
 
 _SIZES = {"sidebar": 236, "details": 440, "history": 170}
+_NARROW_SIZES = {"sidebar": 204, "details": 380, "history": 144}
+_WIDE = 1450
 _HANDLE = 1
 
 
@@ -35,7 +37,9 @@ class ProjectView(QWidget):
     dock: Dock
     history: HistoryPanel
 
-    def __init__(self, debugger: Debugger, menus: "Menus", remembered: Mapping[str, Value]) -> None:
+    def __init__(
+        self, debugger: Debugger, menus: "Menus", remembered: Mapping[str, Value], width: int
+    ) -> None:
         super().__init__()
         self.debugger = debugger
         self.link = link = Link(debugger, self)
@@ -59,7 +63,7 @@ class ProjectView(QWidget):
             "details": (self._across, 2),
             "history": (self._down, 1),
         }
-        self._sizes = {**_SIZES, **remembered.get("panels", {})}
+        self._sizes = {**(_SIZES if width >= _WIDE else _NARROW_SIZES), **remembered.get("panels", {})}
         self._across.setSizes([self._sizes["sidebar"], 1, self._sizes["details"]])
         self._down.setSizes([1, self._sizes["history"]])
         page = column(self.top_bar, gap=0)

@@ -74,7 +74,7 @@ class ForkCard(QFrame):
         debugger = self._debugger
         cursor, description = debugger.cursor, debugger.graphs.description
         assert cursor.step and cursor.path and description
-        self._draft = Draft(labelled(debugger.workspace.state(cursor.step)), debugger.mask)
+        self._draft = Draft(labelled(debugger.store.state(cursor.step)), debugger.mask)
         self._reducers = {key.name: key.reducer for key in description.keys if key.owner == cursor.step.owner}
         self._path, self._is_touched = (), False
         self._title.setText(f"Fork after step {cursor.position}, {cursor.path.title(cursor.position)}")
@@ -175,7 +175,7 @@ class ForkCard(QFrame):
                 debugger.runs.fork(self._point)
                 self.closed.emit()
                 return
-            self._point = fork_at(debugger.workspace, history, step, draft.values(), draft.mask, draft.merged)
+            self._point = fork_at(debugger.store, history, step, draft.values(), draft.mask, draft.merged)
             debugger.runs.preview(self._point, partial(self._on_preview, self._point))
             self.main.setEnabled(False)
             self.preview.show_waiting("Asking the graph…")

@@ -29,8 +29,8 @@ class PositionCard(QFrame):
         self.go_on = menus.button("continue", "Continue", "primary")
         self._limit = button("Change the limit", link.settings_requested.emit)
         self._in_the_past = (
-            menus.button("latest_step", "Back to the latest", "quiet"),
-            menus.button("replay", "Replay from here"),
+            menus.button("latest_step", "Latest", "quiet"),
+            menus.button("replay", "Replay"),
             menus.button("fork", "Edit and fork", "primary"),
         )
         self._at_head = (

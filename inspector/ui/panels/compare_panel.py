@@ -88,7 +88,7 @@ class ComparePanel(QWidget):
     def _refresh(self) -> None:
         debugger = self._debugger
         if self._other.history:
-            debugger.workspace.refresh(self._other.history)
+            debugger.store.refresh(self._other.history)
         cursors = (debugger.cursor, self._other)
         is_complete = all(each.history and each.history.branches and each.step for each in cursors)
         if not is_complete or (self._other.thread and self._other.thread.graph != debugger.graph_name):
@@ -103,7 +103,7 @@ class ComparePanel(QWidget):
             for each in (a, b)
         )
         self._link.comparison_changed.emit(activities)
-        left, right = (labelled(debugger.workspace.state(each.step)) for each in (a, b))
+        left, right = (labelled(debugger.store.state(each.step)) for each in (a, b))
         differs = any(
             not same(left.get(key, ABSENT), right.get(key, ABSENT), ignore_volatile=True)
             for key in left | right
@@ -111,7 +111,7 @@ class ComparePanel(QWidget):
         self.diff.setVisible(differs)
         self._same.setVisible(not differs)
         self.diff.show_diff(left, right, debugger.mask, side_by_side=True, ignore_volatile=True)
-        self._search = find_parting(debugger.workspace, a, b)
+        self._search = find_parting(debugger.store, a, b)
         self._find_parting()
 
     def _find_parting(self) -> None:

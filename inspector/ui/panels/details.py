@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QTabWidget
 
 from inspector.debugger.changes import Change
 from inspector.ui.link import Link
+from inspector.ui.panels.findings_panel import FindingsPanel
 from inspector.ui.panels.log_panel import LogPanel
 from inspector.ui.panels.messages_panel import MessagesPanel
 from inspector.ui.panels.output_panel import OutputPanel
@@ -18,9 +19,12 @@ class Details(QTabWidget):
         self._debugger = link.debugger
         self.state, self.messages, self.source = StatePanel(link), MessagesPanel(link), SourcePanel(link)
         self.output, self.log, self.store = OutputPanel(link), LogPanel(link), StorePanel(link)
+        self.findings = FindingsPanel(link)
+        self.findings.count_changed.connect(self._count_findings)
         self._tabs = {
             "State": self.state,
             "Messages": self.messages,
+            "Findings": self.findings,
             "Source": self.source,
             "Output": self.output,
             "Log": self.log,
@@ -46,6 +50,9 @@ class Details(QTabWidget):
     def _show_source(self, node: str | None) -> None:
         if node:
             self.setCurrentWidget(self.source)
+
+    def _count_findings(self, count: int) -> None:
+        self.setTabText(self.indexOf(self.findings), f"Findings {count}" if count else "Findings")
 
     def _mark_output(self, has_unseen: bool) -> None:
         self.setTabText(self.indexOf(self.output), "Output •" if has_unseen else "Output")

@@ -75,7 +75,7 @@ class StatePanel(QWidget):
         self._hint.setVisible(step is None)
         if path is None or step is None:
             return
-        self._keys = {each.key: each for each in keys_at(self._debugger.workspace, path, position)}
+        self._keys = {each.key: each for each in keys_at(self._debugger.store, path, position)}
         changed = [each for each in self._keys.values() if each.changed]
         self.title.setText(f"After step {position}")
         place = f" in {step.owner}" if step.owner else ""

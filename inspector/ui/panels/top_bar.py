@@ -16,6 +16,8 @@ from inspector.ui.widgets import STRETCH, ElidedLabel, row
 if TYPE_CHECKING:
     from inspector.ui.menus import Menus
 
+_WIDEST_NAME = 240
+
 
 class TopBar(QFrame):
     def __init__(self, link: Link, menus: "Menus") -> None:
@@ -23,6 +25,8 @@ class TopBar(QFrame):
         self._debugger = link.debugger
         self.setProperty("look", "bar")
         self._graph = ElidedLabel(face=font(LARGE, bold=True))
+        self._graph.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        self._graph.setMaximumWidth(_WIDEST_NAME)
         self._thread = ElidedLabel(look="muted", face=font(LARGE))
         self.status = Pill()
         self._continue = menus.button("continue", "Continue", "primary")

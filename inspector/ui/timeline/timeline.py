@@ -158,7 +158,7 @@ class Timeline(QAbstractScrollArea):
             )
         )
         for bar, content, room in (
-            (across, GUTTER + (longest + 1) * COLUMN, size.width()),
+            (across, GUTTER + (longest + bool(self._pending(lane))) * COLUMN, size.width()),
             (down, HEADER + len(self._branches) * LANE, size.height()),
         ):
             bar.setRange(0, max(content - room, 0))

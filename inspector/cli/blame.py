@@ -1,0 +1,8 @@
+"""`graph-inspector blame`."""
+
+import click
+
+
+@click.command()
+def blame() -> None:
+    pass

@@ -1,0 +1,8 @@
+"""`graph-inspector check`."""
+
+import click
+
+
+@click.command()
+def check() -> None:
+    pass

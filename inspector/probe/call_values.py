@@ -1,0 +1,63 @@
+"""Stores what calls were given and gave back. Each message is stored once, however many prompts hold it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from langchain_core.messages import BaseMessage
+from langchain_core.prompt_values import ChatPromptValue
+
+from .display import storable
+from .journal import Journal
+from .tables import MESSAGE_ROW
+
+_DEEPEST = 4
+_LARGEST = 4 * 2**20
+_MOST_REMEMBERED = 50_000
+
+
+class CallValues:
+    def __init__(self, journal: Journal, secrets: Sequence[str]) -> None:
+        self._journal = journal
+        self._secrets = [secret.encode(errors="replace") for secret in sorted(secrets, key=len, reverse=True)]
+        self._plain_messages: dict[int, tuple[BaseMessage, str, dict[str, int]]] = {}
+
+    def add(self, value: Any) -> int:
+        """At once, since the code may go on to change it."""
+        with self._journal.transaction():
+            return self._add(self._with_rows(value, 0))
+
+    def _with_rows(self, value: Any, depth: int) -> Any:
+        if isinstance(value, BaseMessage):
+            return self._message(value)
+        if isinstance(value, ChatPromptValue):
+            value = value.messages
+        if depth < _DEEPEST and type(value) is dict:
+            return {key: self._with_rows(item, depth + 1) for key, item in value.items()}
+        if depth < _DEEPEST and type(value) in (list, tuple):
+            return [self._with_rows(item, depth + 1) for item in value]
+        return value
+
+    def _message(self, message: BaseMessage) -> dict[str, int]:
+        known = self._plain_messages.get(id(message))
+        if known and known[1] is message.content:
+            return known[2]
+        reference = {MESSAGE_ROW: self._add(message)}
+        # Content blocks and tool calls can be changed in place unseen, so those are serialized each time.
+        if isinstance(message.content, str) and not getattr(message, "tool_calls", None):
+            if len(self._plain_messages) > _MOST_REMEMBERED:
+                self._plain_messages.clear()
+            self._plain_messages[id(message)] = message, message.content, reference
+        return reference
+
+    def _add(self, value: Any) -> int:
+        serde = self._journal.serde
+        try:
+            kind, data = serde.dumps_typed(value)
+        except Exception:
+            kind, data = serde.dumps_typed(storable(value))
+        if len(data) > _LARGEST and not isinstance(value, BaseMessage):
+            kind, data = serde.dumps_typed(f"<not recorded: {len(data):,} bytes>")
+        for secret in self._secrets:
+            # msgpack gives each string's length, so the stand-in must be as long.
+            data = data.replace(secret, b"*" * len(secret))
+        return self._journal.blobs.add_once((kind, data))

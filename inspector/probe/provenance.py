@@ -1,0 +1,49 @@
+"""Keeps the description and the source that each run ran with, so that its thread needs no code."""
+
+import hashlib
+import linecache
+import sqlite3
+from typing import Any
+
+from langgraph.pregel import Pregel
+
+from . import wire
+from .describe import describe
+from .description import GraphDescription, RecordedCode
+from .failures import is_users_file
+
+
+class Provenance:
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._graph: Pregel[Any] | None = None
+        self._description: GraphDescription | None = None
+        self._texts: dict[str, str] = {}
+        self._digest: str | None = None
+
+    def describe(self, graph: Pregel[Any]) -> GraphDescription:
+        """A factory makes a new graph for each run, and it may differ."""
+        if graph is not self._graph or self._description is None:
+            self._graph, self._description = graph, describe(self._name, graph)
+            for node in self._description.topology.nodes:
+                for span in filter(None, (node.source, *(span for _, span in node.related))):
+                    # Read once, when it has just been imported: the file may be edited afterwards.
+                    if span.path not in self._texts and is_users_file(span.path):
+                        self._texts[span.path] = "".join(linecache.getlines(span.path))
+            self._digest = None
+        return self._description
+
+    def save(self, graph: Pregel[Any], database: sqlite3.Connection) -> str:
+        """Returns the digest under which `texts` holds the `RecordedCode`."""
+        description = self.describe(graph)
+        if self._digest is None:
+            with database:
+                files = {path: _add_text(database, text) for path, text in self._texts.items()}
+                self._digest = _add_text(database, wire.dumps(RecordedCode(description, files)))
+        return self._digest
+
+
+def _add_text(database: sqlite3.Connection, text: str) -> str:
+    digest = hashlib.sha256(text.encode()).hexdigest()
+    database.execute("INSERT OR IGNORE INTO texts VALUES (?, ?)", (digest, text))
+    return digest

@@ -1,0 +1,80 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from inspector.project.bundled import SAMPLES
+
+AGENT = """
+    from langchain.agents import create_agent
+    from langchain.agents.middleware import HumanInTheLoopMiddleware
+    from langchain_core.language_models import BaseChatModel
+    from langchain_core.messages import AIMessage
+    from langchain_core.outputs import ChatGeneration, ChatResult
+
+    class Model(BaseChatModel):
+        _llm_type = "fake"
+        def bind_tools(self, tools, **options):
+            return self
+        def _generate(self, messages, stop=None, run_manager=None, **options):
+            call = {"name": "delete_file", "args": {"path": "a.txt"}, "id": "call"}
+            last = messages[-1]
+            reply = AIMessage(last.text) if last.type == "tool" else AIMessage("", tool_calls=[call])
+            return ChatResult(generations=[ChatGeneration(message=reply)])
+
+    def delete_file(path: str) -> str:
+        "Deletes a file."
+        return f"deleted {path}"
+
+    review = HumanInTheLoopMiddleware({"delete_file": True}, interrupt_mode="MODE")
+    graph = create_agent(Model(), [delete_file], middleware=[review])
+"""
+
+
+@pytest.mark.parametrize("mode", ["batched", "per_call"])
+def test_a_tool_call_is_approved_edited_and_rejected(user, project, mode):
+    user.open(project(AGENT.replace("MODE", mode)))
+
+    def field(condition):
+        return next(
+            each
+            for each in user.dock.approval.findChildren(QLineEdit)
+            if each.isVisible() and condition(each)
+        )
+
+    def decide(button, prepare=lambda: None):
+        user.act("new_thread")
+        user.say("Tidy up")
+        user.wait_idle()
+        prepare()
+        user.press(button, user.dock.approval)
+        user.wait_idle()
+        assert user.status == "Finished"
+        return user.shown_messages()[-1].text
+
+    assert decide("approve") == "deleted a.txt"
+    assert "deleted b.txt" in decide(
+        "approve", lambda: user.type(field(lambda each: each.text() == "a.txt"), "b.txt")
+    )
+    rejected = decide("reject", lambda: user.type(user.dock.approval.findChild(QWidget, "note"), "keep it"))
+    assert "keep it" in rejected and "deleted" not in rejected
+
+
+def test_the_inbox_is_cleared_by_keyboard(user):
+    user.open(SAMPLES, "support_desk")
+    for text in ("Refund order 4471", "Please refund order 4471"):
+        user.act("new_thread")
+        user.say(text)
+        user.wait_idle()
+    user.click_row(user.view.sidebar.graphs, 2)
+    user.key(Qt.Key.Key_I, Qt.KeyboardModifier.ControlModifier)
+    inbox = user.view.sidebar.inbox.list
+    for left, answer in ((1, "yes"), (0, "no")):
+        user.key(Qt.Key.Key_Return)
+        for letter in answer:
+            user.key(letter)
+        user.key(Qt.Key.Key_Return)
+        user.wait_idle()
+        assert len(inbox.items) == left
+    threads = user.debugger.workspace.threads("support_desk")
+    assert [each.status for each in threads] == ["finished", "finished"]
+    assert [each.answer for each in user.debugger.cursor.history.interrupts] == ["no"]

@@ -9,8 +9,10 @@ from inspector.cli.options import branch_option, output_options, project_options
 from inspector.cli.printing import print_json, print_table, print_text
 from inspector.debugger.debugger import Debugger
 from inspector.debugger.reading import result_of
-from inspector.model.history import Step
-from inspector.model.rendering import to_json, to_text
+from inspector.model.history import Step, Task
+from inspector.model.messages import is_message_list, parse_message
+from inspector.model.rendering import preview, to_json, to_text
+from inspector.model.secrets import Mask
 from inspector.model.thread_history import ThreadHistory
 from inspector.model.values import Value
 from inspector.probe.names import KEY_LABELS
@@ -77,7 +79,7 @@ def history(
             each["branch"],
             step.owner,
             each["step"],
-            _writes_text(each["writes"]),
+            _writes_text(recorded.producers(step), each["writes"]),
             ", ".join(step.next),
         )
         for step, each in zip(steps, entries, strict=True)
@@ -128,7 +130,17 @@ def state_at(debugger: Debugger, step: Step | None) -> dict[str, Value]:
 
 def print_state(debugger: Debugger, values: dict[str, Value]) -> None:
     for key, value in values.items():
-        print_text(f"{key}: {to_text(value, debugger.mask, key)}")
+        if is_message_list(value):
+            print_text("\n".join([f"{key}:", *(_message_text(each, debugger.mask) for each in value)]))
+        else:
+            print_text(f"{key}: {to_text(value, debugger.mask, key)}")
+
+
+def _message_text(value: Value, mask: Mask) -> str:
+    message = parse_message(value)
+    calls = (f"calls {call.name} {preview(call.args, mask, width=400)}" for call in message.tool_calls)
+    lines = [*mask.text(message.text).splitlines(), *calls, *["(an image)"] * len(message.images)]
+    return f"  {message.role}: " + "\n    ".join(lines)
 
 
 def _entry(recorded: ThreadHistory, step: Step) -> dict[str, Value]:
@@ -146,8 +158,8 @@ def _entry(recorded: ThreadHistory, step: Step) -> dict[str, Value]:
     }
 
 
-def _writes_text(writes: list[dict[str, str]]) -> str:
-    keys: dict[str, dict[str, None]] = {}
+def _writes_text(tasks: list[Task], writes: list[dict[str, str]]) -> str:
+    keys: dict[str, dict[str, None]] = {task.node: {} for task in tasks}
     for write in writes:
         keys.setdefault(write["node"], {})[write["key"]] = None
-    return "; ".join(f"{node}: {', '.join(written)}" for node, written in keys.items())
+    return "; ".join(f"{node}: {', '.join(written) or 'nothing'}" for node, written in keys.items())

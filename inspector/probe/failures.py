@@ -92,7 +92,7 @@ def _advice(error: BaseException, message: str) -> str:
     if isinstance(error, EOFError):
         return "There is no terminal to read from here. Use interrupt() to ask a person."
     if variable := _missing_variable(message):
-        return f"Set {variable} under Environment, or in the project's .env file."
+        return f"Set {variable} in the project's .env file, or in the window under Environment."
     if "stream" in message.lower() and getattr(error, "status_code", 0) in (400, 422, 501):
         return "This endpoint seems to refuse streaming. Switch token streaming off, then retry."
     return ""

@@ -148,7 +148,8 @@ class ProbePool:
         if probe is None:
             return
         if isinstance(event, Printed):
-            if probe.listener:
+            # What a probe says before it has connected is part of its failure.
+            if probe.listener and probe.process.is_connected:
                 probe.listener(event)
         elif isinstance(event, Crashed):
             self._probes.remove(probe)

@@ -45,6 +45,7 @@ class ProbeProcess:
         self._listener = Listener(authkey=self._key)
         self._outgoing: queue.SimpleQueue[Request | None] = queue.SimpleQueue()
         self._last_words = ""
+        self._is_abandoned = False
         try:
             self._process = subprocess.Popen(
                 [python, "-X", "faulthandler", _LAUNCHER],
@@ -73,6 +74,10 @@ class ProbeProcess:
     @property
     def pid(self) -> int:
         return self._process.pid
+
+    @property
+    def is_connected(self) -> bool:
+        return self._accepted.is_set() and not self._is_abandoned
 
     def send(self, request: Request) -> None:
         self._outgoing.put(request)
@@ -130,6 +135,7 @@ class ProbeProcess:
         self._outgoing.put(None)
         connected = self._accepted.is_set()
         if not connected:
+            self._is_abandoned = True
             # Nothing else wakes a thread that waits in `accept`.
             with suppress(OSError, EOFError):
                 Client(self._listener.address, authkey=self._key).close()

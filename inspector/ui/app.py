@@ -1,5 +1,6 @@
 """Starts Qt and the main window."""
 
+import gc
 import signal
 import sys
 
@@ -23,4 +24,6 @@ def run_app(debugger: Debugger | None) -> int:
     else:
         window.show_welcome()
     window.show()
+    # What start-up made lives to the end, and each full collection would stall on walking it.
+    gc.freeze()
     return app.exec()

@@ -42,4 +42,4 @@ def sample(monkeypatch):
 
 @pytest.fixture
 def chat(sample):
-    return lambda name, **context: Chat(sample(name).graph, context)
+    return lambda name, **context: Chat(sample(f"{name}.graph").graph, context)

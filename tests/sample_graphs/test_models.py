@@ -18,14 +18,14 @@ def test_the_project_lists_graphs_that_offer_examples(sample):
     graphs = json.loads((SAMPLES / "langgraph.json").read_text())["graphs"]
     assert list(graphs) == [*CHATS, "counter"]
     for entry in graphs.values():
-        module, attribute = entry["path"].removeprefix("./").split(".py:")
+        module, attribute = entry["path"].removeprefix("./").replace("/", ".").split(".py:")
         properties = getattr(sample(module), attribute).get_input_jsonschema()["properties"]
         assert all(schema["examples"] for schema in properties.values())
 
 
 @pytest.mark.parametrize("name", CHATS)
 def test_chats_take_only_messages_and_a_model_choice(sample, name):
-    graph = sample(name).graph
+    graph = sample(f"{name}.graph").graph
     assert list(graph.get_input_jsonschema()["properties"]) == ["messages"]
     context = graph.get_context_jsonschema()["properties"]
     defaults = {key: schema["default"] for key, schema in context.items()}
@@ -37,7 +37,7 @@ def test_a_key_in_the_environment_leaves_the_scripted_model_in_place(sample, mon
     with ModelServer() as server:
         monkeypatch.setenv("OPENAI_API_KEY", "from-environment")
         monkeypatch.setenv("OPENAI_BASE_URL", server.url)
-        answer = asyncio.run(sample(name).graph.ainvoke({"messages": ["Hello"]}))["messages"][-1]
+        answer = asyncio.run(sample(f"{name}.graph").graph.ainvoke({"messages": ["Hello"]}))["messages"][-1]
     assert answer.response_metadata["model_name"] == "scripted model"
     assert answer.usage_metadata["output_tokens"] == len(answer.text.split())
     assert server.requests == []
@@ -45,7 +45,7 @@ def test_a_key_in_the_environment_leaves_the_scripted_model_in_place(sample, mon
 
 def test_a_scripted_run_imports_neither_openai_nor_the_inspector():
     code = (
-        "import sys, support_desk, tool_agent; tool_agent.graph.invoke({'messages': ['1 + 1']});"
+        "import sys, support_desk.graph, tool_agent.graph as agent; agent.graph.invoke({'messages': ['1 + 1']});"
         "print({'langchain_openai', 'inspector'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=SAMPLES, text=True).strip() == "set()"
@@ -60,7 +60,7 @@ def test_the_scripted_model_streams_words_and_tool_calls(chat):
 
 
 def test_the_scripted_model_streams_asynchronously(sample):
-    model = sample("model_choice").chat_model(None, sample("tool_agent_script").respond)
+    model = sample("shared.model_choice").chat_model(None, sample("tool_agent.script").respond)
 
     async def words():
         return [chunk.text async for chunk in model.astream("Hello")]
@@ -104,9 +104,9 @@ def test_a_model_that_ignores_tools_is_named_as_the_cause(chat):
 
 
 def test_openai_itself_needs_a_key(sample):
-    choice = sample("model_choice")
+    choice = sample("shared.model_choice")
     with pytest.raises(ValueError, match="needs a key"):
-        choice.chat_model(choice.Context(model="small"), sample("tool_agent_script").respond)
+        choice.chat_model(choice.Context(model="small"), sample("tool_agent.script").respond)
 
 
 def test_an_endpoint_that_refuses_streaming_still_answers_whole(chat):

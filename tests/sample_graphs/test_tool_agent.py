@@ -38,7 +38,7 @@ def test_a_tool_error_is_reported_and_the_chat_goes_on(chat):
 
 @pytest.mark.parametrize(("expression", "value"), [("-2 ** 2", -4), ("7 // 2 + 7 % 2", 4), (" 9 ** 0.5", 3)])
 def test_calculator(sample, expression, value):
-    assert sample("calculator").evaluate(expression) == value
+    assert sample("tool_agent.calculator").evaluate(expression) == value
 
 
 @pytest.mark.parametrize(
@@ -58,4 +58,4 @@ def test_calculator(sample, expression, value):
 )
 def test_calculator_refuses(sample, expression, reason):
     with pytest.raises(ValueError, match=reason):
-        sample("calculator").evaluate(expression)
+        sample("tool_agent.calculator").evaluate(expression)

@@ -1,7 +1,7 @@
 """A support desk that routes by intent. A large refund waits for a person's approval."""
 
 import operator
-from typing import Annotated, Any, Literal, cast
+from typing import Annotated, Any, Literal
 
 from langchain_core.messages import AnyMessage, SystemMessage
 from langgraph.graph import END, START, StateGraph, add_messages
@@ -10,11 +10,9 @@ from langgraph.types import Overwrite, interrupt
 from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
-import after_sales
-import shop
-import support_desk_script
-from model_choice import Context, chat_model
-from refund_decision import read_decision
+from shared.model_choice import Context, chat_model, structured
+from support_desk import after_sales, script, shop
+from support_desk.refund_decision import read_decision
 
 APPROVAL_LIMIT = 500
 INTENT_PROMPT = "You sort a kitchen shop's support chat. Classify the customer's latest message."
@@ -50,12 +48,8 @@ class State(Input):
 
 
 def intent(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
-    llm = chat_model(runtime.context, support_desk_script.classify)
-    # More endpoints support tool calls than support JSON schemas.
-    classifier = llm.with_structured_output(Request, method="function_calling")
-    request = cast(Request | None, classifier.invoke([SystemMessage(INTENT_PROMPT), *state["messages"]]))
-    if request is None:
-        raise ValueError("The model did not classify the message. Choose one that supports tool calls.")
+    llm = chat_model(runtime.context, script.classify)
+    request = structured(llm, Request).invoke([SystemMessage(INTENT_PROMPT), *state["messages"]])
     # Every key of the last turn is set afresh here, so that none leaks into this one.
     return {
         "intent": request.intent,
@@ -92,7 +86,7 @@ def reply(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
     if state["amount"]:
         facts = [*facts, f"We will refund **{state['amount']:.2f}**."]
     prompt = SystemMessage("\n- ".join([REPLY_PROMPT, *facts]))
-    llm = chat_model(runtime.context, support_desk_script.answer)
+    llm = chat_model(runtime.context, script.answer)
     return {"messages": [llm.invoke([prompt, *state["messages"]])]}
 
 

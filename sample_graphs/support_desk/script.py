@@ -4,7 +4,7 @@ import re
 
 from langchain_core.messages import AIMessage, BaseMessage
 
-from scripted_model import call
+from shared.scripted_model import call
 
 # The first intent whose words occur wins.
 INTENT_WORDS = {

@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
 from langchain_core.language_models.chat_models import generate_from_stream
-from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, ToolCall
+from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, ToolCall, ToolMessage
 from langchain_core.messages.tool import tool_call_chunk
 from langchain_core.messages.utils import count_tokens_approximately
 from langchain_core.outputs import ChatGenerationChunk, ChatResult
@@ -24,10 +24,29 @@ def call(name: str, /, **args: Any) -> ToolCall:
     return ToolCall(name=name, args=args, id=f"call_{uuid4().hex[:12]}")
 
 
+def calling(name: str, /, **args: Any) -> AIMessage:
+    """A reply that is one tool call."""
+    return AIMessage("", tool_calls=[call(name, **args)])
+
+
+def this_turn(messages: list[BaseMessage]) -> tuple[str, list[ToolMessage]]:
+    """The last human message, and the tools' results since."""
+    start = max((index for index, message in enumerate(messages) if message.type == "human"), default=0)
+    return messages[start].text, [each for each in messages[start:] if isinstance(each, ToolMessage)]
+
+
+def bullets(text: str) -> list[str]:
+    """The items of the lists in a prompt."""
+    return re.findall(r"^- (.+)", text, re.MULTILINE)
+
+
 class ScriptedModel(BaseChatModel):
     script: Script
     token_delay: float = 0
     model_name: str = "scripted model"
+    # They change no reply, and are recorded with each call as a real model's are.
+    temperature: float | None = None
+    max_tokens: int | None = None
 
     @property
     def _llm_type(self) -> str:

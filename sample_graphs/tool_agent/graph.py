@@ -1,5 +1,6 @@
 """A tool-calling agent built by hand: the model and its tools take turns until the model answers."""
 
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from langchain_core.messages import AIMessage, AnyMessage, SystemMessage
@@ -10,11 +11,11 @@ from langgraph.runtime import Runtime
 from pydantic import Field
 from typing_extensions import TypedDict
 
-import calculator
-import document_search
-import tool_agent_script
-from model_choice import Context, chat_model
+from shared.model_choice import Context, chat_model
+from shared.search import search
+from tool_agent import calculator, script
 
+DOCUMENTS = sorted((Path(__file__).parent / "documents").glob("*.md"))
 PROMPT = (
     "Answer questions about LangGraph from the documents, and name your source. "
     "Use the calculator for all arithmetic. If a tool fails or finds nothing, say so."
@@ -34,7 +35,7 @@ class State(TypedDict):
 @tool
 def search_documents(query: str) -> str:
     """Search the notes on LangGraph by keywords."""
-    passages = [f"{text} (from `{source}`)" for source, text in document_search.search(query)]
+    passages = [f"{text} (from `{source}`)" for source, text in search(query, DOCUMENTS)]
     return "\n\n".join(passages) or "No document matches that."
 
 
@@ -54,7 +55,7 @@ def explain(error: Exception) -> str:
 
 
 def model(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
-    llm = chat_model(runtime.context, tool_agent_script.respond).bind_tools(TOOLS)
+    llm = chat_model(runtime.context, script.respond).bind_tools(TOOLS)
     return {"messages": [llm.invoke([SystemMessage(PROMPT), *state["messages"]])]}
 
 

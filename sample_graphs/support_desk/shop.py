@@ -17,7 +17,7 @@ class Parcel(TypedDict):
     status: str
 
 
-_records = json.loads((Path(__file__).parent / "data" / "orders.json").read_text(encoding="utf-8"))
+_records = json.loads((Path(__file__).parent / "orders.json").read_text(encoding="utf-8"))
 ORDERS: dict[str, Order] = _records["orders"]
 PARCELS: dict[str, Parcel] = _records["parcels"]
 

@@ -5,7 +5,7 @@ from typing import Any
 from langgraph.graph import END, START, StateGraph
 from typing_extensions import TypedDict
 
-import shop
+from support_desk import shop
 
 RETURN_DAYS = 30
 

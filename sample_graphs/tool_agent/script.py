@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
-from scripted_model import call
+from shared.scripted_model import call
 
 OPERATOR_WORDS = {"plus": "+", "minus": "-", "times": "*", "×": "*", "divided by": "/", "÷": "/"}
 OPERAND = r"[(-]*(?:\d+(?:\.\d+)?|\.\d+)(?:e-?\d+)?\)*"

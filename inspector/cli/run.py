@@ -107,25 +107,28 @@ def _fork(
     assert history is not None and branch is not None
     point = fork_at(debugger.store, history, step, edits.value if edits else {}, debugger.mask)
     asked = history.asked_at(step, branch.row)
-    if answer and not point.edits:
-        if not asked:
-            raise UserError("No interrupt was raised at that checkpoint. Fork from one whose next node asks.")
-        # Of the interrupts that one task raised in turn, the first is meant unless another is named.
-        firsts = list({each.task: each for each in reversed(asked)}.values())
-        chosen = _choose(asked if interrupt else firsts, interrupt)
-        _finish(debugger, debugger.runs.answer_differently(chosen, answer.value))
+    if answer is None:
+        _finish(debugger, debugger.runs.fork(point))
         return
-    if answer and asked:
-        check_answer(asked[0], answer.value)
-    _finish(debugger, debugger.runs.fork(point))
+    if not (asked or point.edits):
+        raise UserError("No interrupt was raised at that checkpoint. Fork from one whose next node asks.")
+    # Of the interrupts that one task raised in turn, the first is meant unless another is named.
+    firsts = list({each.task: each for each in reversed(asked)}.values())
+    meant = _choose(asked if interrupt else firsts, interrupt) if asked else None
+    if meant and not point.edits:
+        _finish(debugger, debugger.runs.answer_differently(meant, answer.value))
+        return
+    if meant:
+        check_answer(meant, answer.value)
     # An edit can change what is asked, so the question must come up again first.
-    waiting = _answerable(debugger, waiting_only=True)
-    if answer and len(waiting) == 1:
+    _finish(debugger, debugger.runs.fork(point))
+    waiting = [
+        each for each in _answerable(debugger, waiting_only=True) if meant is None or each.node == meant.node
+    ]
+    if len(waiting) == 1:
         _finish(debugger, debugger.runs.answer(waiting[0], answer.value))
-    elif answer:
-        print_text(
-            f"The answer was not used: the new branch has {len(waiting)} waiting interrupts.", err=True
-        )
+    else:
+        print_text(f"The answer was not used: after the edit, {len(waiting)} such interrupts wait.", err=True)
 
 
 def _answerable(debugger: Debugger, *, waiting_only: bool = False) -> list[Interrupt]:

@@ -26,7 +26,7 @@ def step(debugger: Debugger) -> bool:
     branch = debugger.cursor.branch
     return (
         go_on(debugger)
-        or replay(debugger)
+        or (replay(debugger) and not debugger.cursor.at_head)
         or (run(debugger) and (branch is None or branch.status == "finished"))
     )
 

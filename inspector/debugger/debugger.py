@@ -128,6 +128,7 @@ class Debugger:
     def open_thread(self, thread: ThreadSummary | None, branch: int | None = None) -> None:
         if thread and thread.graph != self.graph_name:
             self.open_graph(self.graphs.find(thread.graph).name)
+        self.secrecy.learn(self.workspace.secrets_in(thread.row) if thread else ())
         self.cursor.open(thread, branch)
         self.runs.recall_settings()
 

@@ -12,7 +12,7 @@ from inspector.debugger.secrecy import Secrecy
 from inspector.model.diff import ValuePath
 from inspector.model.errors import UserError
 from inspector.model.rendering import to_json
-from inspector.model.secrets import MASK, secret_settings
+from inspector.model.secrets import MASK, is_secret, secret_settings
 from inspector.model.values import Value
 from inspector.probe.protocol import Input, RunSettings
 from inspector.stores.keychain import Keychain
@@ -64,6 +64,9 @@ class RunRecords:
             self._keep(_name(graph, thread, path), secret)
         record["secrets"] = list(secrets)
         if given:
+            self._secrecy.learn(
+                secret for path, secret in secret_settings(given.value) if is_secret(path[-1], secret)
+            )
             record["input"] = to_json(given.value, self._secrecy.strict_mask)
         return json.dumps(record)
 

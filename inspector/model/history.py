@@ -128,6 +128,10 @@ class Call(NamedTuple):
     error: str | None
     tokens_in: int | None
     tokens_out: int | None
+    # Of a chat model's call: a digest of its model, settings, tools and messages.
+    request: str | None = None
+    # A recorded reply answered it, in place of the model.
+    reused: bool = False
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,6 @@ def with_observed(topology: Topology, moves: Iterable[Move]) -> Topology:
             if is_undeclared:
                 add_node(target)
             # A route to a name that is no node leads nowhere.
-            if target in nodes:
+            if target in nodes and nodes[target].parent == nodes[node].parent:
                 add_edge(node, target, "send" if is_send else "router")
     return Topology(tuple(nodes.values()), tuple(edges.values()))

@@ -71,7 +71,7 @@ def activity_at(
         step = path.steps[position]
         statuses = dict.fromkeys(step.next, "next")
         parts = step.owner.split(":") if step.owner else []
-        statuses.update((":".join(parts[: depth + 1]), "current") for depth in range(len(parts)))
+        statuses.update((":".join(parts[: depth + 1]), "running") for depth in range(len(parts)))
     for node, status in statuses.items():
         before = nodes.get(node, NodeActivity(status))
         nodes[node] = replace(before, status=status, tasks=running.get(node, before.tasks))
@@ -81,6 +81,8 @@ def activity_at(
 def _visited(node: str, tasks: list[Task], status: NodeStatus, visits: int) -> NodeActivity:
     own = [task for task in tasks if task.node == node]
     seconds = max((task.seconds for task in own if task.seconds is not None), default=None)
+    # Its error handler took over.
+    status = "failed" if any(task.failure for task in own) else status
     return NodeActivity(status, visits, seconds, sum(task.tokens or 0 for task in own) or None, len(own))
 
 

@@ -23,6 +23,8 @@ class Blobs:
         self._database = database
         self._thread = thread
         self._serde = serde
+        # Those of the run that have not yet turned up in a value.
+        self.secrets: set[bytes] = set()
         self._latest: dict[str, tuple[int, Serialized]] = {}
 
     def add(self, value: Serialized) -> int:
@@ -79,6 +81,11 @@ class Blobs:
             "INSERT INTO blobs (thread, digest, type, size, base, head, tail) VALUES (?, ?, ?, ?, ?, ?, ?)",
             (self._thread, digest, kind, len(data), base, data[:start], memoryview(data)[start + shared :]),
         )
+        # The app can then mask a secret that the graph copied, without a second copy being kept.
+        for secret in [each for each in self.secrets if data.find(each, max(shared - len(each), 0)) >= 0]:
+            self.secrets.discard(secret)
+            place = (self._thread, cursor.lastrowid, data.index(secret), len(secret))
+            self._database.execute("INSERT INTO secret_places VALUES (?, ?, ?, ?)", place)
         return cursor.lastrowid or 0
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
+from langgraph.channels import UntrackedValue
 from langgraph.checkpoint.base import Checkpoint
 from langgraph.checkpoint.base.id import uuid6
 from langgraph.pregel import Pregel
@@ -51,12 +52,17 @@ def edit_checkpoint(
         values[key] = _edited_value(graph, key, edit, values)
         serialize(source, key, values[key])
         versions[key] = version
+        if key != START and isinstance(values.get(START), dict):
+            # The input that is still to be applied would overwrite the edit.
+            values[START].pop(key, None)
     notes: tuple[str, ...] = ()
     if graph is None:
         notes = ("This subgraph appears only at run time, so its schema and routers cannot be consulted.",)
     elif edits and builder_of(graph):
         check_state(graph, values, keys)
         reroute(source, row, checkpoint, keys, graph, invoke)
+    untracked = (key for key in versions if graph and isinstance(graph.channels.get(key), UntrackedValue))
+    notes += tuple(f"{key} is not checkpointed, so it starts empty." for key in untracked)
     return EditedCheckpoint(row, checkpoint, keys, notes)
 
 
@@ -66,10 +72,14 @@ def save_edit(journal: Journal, edited: EditedCheckpoint) -> None:
     checkpoint["id"], checkpoint["ts"] = str(uuid6(clock_seq=step)), datetime.now(UTC).isoformat()
     # Without this list, LangGraph looks at every node's triggers.
     checkpoint["updated_channels"] = None
+    metadata = {**json.loads(row["metadata"]), "source": "update", "step": step}
+    if names.LAST_STEP in metadata:
+        # The edit's own step is not one of the graph's.
+        metadata[names.LAST_STEP] += 1
     save_checkpoint(
         journal,
         checkpoint,
-        {**json.loads(row["metadata"]), "source": "update", "step": step},
+        metadata,
         namespace=row["namespace"],
         parent=row["id"],
         host_task=row["host_task"],

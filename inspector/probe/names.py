@@ -22,10 +22,13 @@ RESUMING_KEY = "__pregel_resuming"
 TASK_ID_KEY = "__pregel_task_id"
 SEND_KEY = "__pregel_send"
 READ_KEY = "__pregel_read"
+# Ours, in a checkpoint's metadata.
+LAST_STEP = "last_step"
 DELTA_COUNTERS = "counters_since_delta_snapshot"
 
 _BRANCH = "branch:to:"
 _JOIN = "join:"
+_ERROR_HANDLERS = ("__error_handler__", "__default_error_handler__")
 _BOOKKEEPING = (ERROR, HANDLED_ERROR, INTERRUPT, RESUME, "__no_writes__", PUSH)
 
 # What users see in place of the functional API's channels.
@@ -62,7 +65,11 @@ def scheduled(channel_values: Mapping[str, Any]) -> Iterator[str]:
 
 def owner_of(namespace: str) -> str:
     """The id of the node that a namespace lies in. A number marks a node's second or later subgraph."""
-    return ":".join(part.partition(":")[0] for part in namespace.split("|") if not part.isdigit())
+    nodes: list[str] = []
+    for name in (part.partition(":")[0] for part in namespace.split("|") if not part.isdigit()):
+        # An error handler runs inside the task that failed, but is a node beside it.
+        nodes[len(nodes) - name.startswith(_ERROR_HANDLERS) :] = [name]
+    return ":".join(nodes)
 
 
 def node_id(owner: str, name: str) -> str:
@@ -81,9 +88,24 @@ def outlives_its_task(namespace: str) -> bool:
 
 def pulled_node(task_path: str) -> str | None:
     prefix = f"~{PULL}, "
-    return task_path.removeprefix(prefix) if task_path.startswith(prefix) else None
+    return (
+        task_path.removeprefix(prefix)
+        if task_path.startswith(prefix) and "node_error_handler" not in task_path
+        else None
+    )
 
 
 def is_called(path: tuple[Any, ...]) -> bool:
     """Whether a task's path is that of the functional API's `@task`, which holds its caller's path."""
     return path[0] == PUSH and isinstance(path[1], tuple)
+
+
+def send_index(task_path: str) -> int | None:
+    """Which of its checkpoint's `Send`s a task ran."""
+    kind, index, *_ = *task_path.split(", "), ""
+    return int(index) if kind == f"~{PUSH}" and index.isdigit() else None
+
+
+def fired(deferred: bool) -> Any:
+    """The value of the channel that triggers a node."""
+    return (None, True) if deferred else None

@@ -20,6 +20,7 @@ from .checkpoints import load_checkpoint
 from .failures import Refusal
 from .journal import Journal
 
+_DEFAULT_BUDGET = 10_000
 # Calls a runnable as the graph's run would, with these extra configurable values.
 Invoke = Callable[[Runnable[Any, Any], Any, dict[str, Any]], Any]
 
@@ -33,7 +34,7 @@ def reroute(
         keys = keys + json.loads(step["edited"])
         step = source.find(step["parent"])
     start = source.find(step["parent"]) if step and step["source"] == "loop" else None
-    if start is None:
+    if start is None or step is None:
         return
     tasks = [
         task for task in source.tasks_of(start) if task["writes"] and task["node"] and not task["caller"]
@@ -42,15 +43,17 @@ def reroute(
         return
     before = load_checkpoint(source, start)
     edits = {key: edited["channel_values"][key] for key in keys if key in edited["channel_values"]}
-    redone = []
+    last_step = json.loads(step["metadata"]).get(names.LAST_STEP, step["step"] + _DEFAULT_BUDGET)
+    steps, redone = SimpleNamespace(step=step["step"], stop=last_step), []
     for index, task in enumerate(tasks):
         name, writes = _name(task), source.blobs.load_writes(task["writes"])
         routes = [write for write in writes if names.is_routing(write[0])]
-        if routers(graph, name):
+        # A node whose error was handled never reached its routers.
+        if routers(graph, name) and not task["failure"]:
             state = (
                 _seen_by_router(graph, source, start, writes) if len(tasks) > 1 else edited["channel_values"]
             )
-            routes = routes[: task["gotos"]] + _decide(graph, name, {**state, **edits}, invoke)
+            routes = routes[: task["gotos"]] + _decide(graph, name, {**state, **edits}, steps, invoke)
         triggers = graph.nodes[name].triggers if names.pulled_node(task["path"]) else [names.PUSH]
         redone.append(PregelTaskWrites((index,), name, routes, triggers))
 
@@ -90,11 +93,10 @@ def _seen_by_router(
     return {key: channel.get() for key, channel in channels.items() if channel.is_available()}
 
 
-def _decide(graph: Pregel[Any], name: str, state: dict[str, Any], invoke: Invoke) -> list[Write]:
-    steps = SimpleNamespace(step=0, stop=(graph.config or {}).get("recursion_limit", 10_000))
+def _decide(graph: Pregel[Any], name: str, state: dict[str, Any], steps: Any, invoke: Invoke) -> list[Write]:
     for key, spec in graph.channels.items():
         if not isinstance(spec, BaseChannel):
-            state[key] = spec.get(steps)  # type: ignore[arg-type]
+            state[key] = spec.get(steps)
         elif key not in state and (empty := spec.from_checkpoint(MISSING)).is_available():
             state[key] = empty.get()
 

@@ -17,6 +17,7 @@ from .anatomy import graph_at
 from .branching import Moment, find_row, start_branch, start_thread
 from .call_values import CallValues
 from .checkpoints import Unstorable
+from .continuity import Continuity, Untracked
 from .control import RunControl, Stopped
 from .description import START, Failure
 from .display import packed
@@ -28,7 +29,9 @@ from .journal import Journal
 from .loaded_graph import OpenGraph
 from .notebook import Notebook
 from .protocol import Custom, Event, Run, RunEnded, RunStarted
+from .recorded_replies import replying
 from .recorder import Recorder, StreamingRecorder
+from .reuse import CallKeys, LiveCall, replies_for
 from .saver import BranchSaver
 from .tracer import Tracer
 from .typed_values import typed_input
@@ -36,13 +39,23 @@ from .typed_values import typed_input
 
 class GraphRun:
     def __init__(
-        self, request: Run, opened: OpenGraph, control: RunControl, send: Callable[[Event], None], code: str
+        self,
+        request: Run,
+        opened: OpenGraph,
+        control: RunControl,
+        send: Callable[[Event], None],
+        code: str,
+        untracked: dict[int, Untracked],
     ) -> None:
         self._request = request
         self._opened = opened
         self._control = control
         self._send = send
         self._code = code
+        self._forked_at = 0.0
+        self._untracked = untracked
+        # An answer and a retry are new calls outside too.
+        self._keeps_budget = not request.answers
         # Both can refuse, and must do so before anything is written.
         self._context = opened.context()
         self._input = request.input and typed_input(opened.graph, request.input.value)
@@ -55,6 +68,7 @@ class GraphRun:
             else:
                 thread = find_row(database, "branches", branch)["thread"]
             journal = Journal(database, self._opened.serde, thread, branch)
+            self._keeps_budget &= find_row(database, "branches", branch)["status"] != "failed"
             journal.begin_run(self._request.record, self._code)
             if self._request.input:
                 journal.drop_waiting_interrupts()
@@ -69,6 +83,7 @@ class GraphRun:
     def fork(self, source: Journal, moment: Moment, edited: EditedCheckpoint) -> RunEnded:
         assert self._request.fork is not None
         self._refuse_missing_nodes(edited.next)
+        self._forked_at = moment.checkpoint["time"]
         with source.transaction():
             journal, reopened = start_branch(source, moment, self._request.fork.title)
             journal.begin_run(self._request.record, self._code)
@@ -89,7 +104,11 @@ class GraphRun:
 
     def _stream(self, journal: Journal) -> RunEnded:
         notebook = Notebook(self._opened.graph, self._input)
-        saver = BranchSaver(journal, notebook, self._send, self._describe)
+        continuity = Continuity(
+            self._untracked.setdefault(journal.branch, {}), keeps_budget=self._keeps_budget
+        )
+        journal.blobs.secrets = {secret.encode(errors="replace") for secret in self._request.secrets}
+        saver = BranchSaver(journal, notebook, continuity.last_steps, self._send, self._describe)
         gate = Gate(self._control, saver)
 
         def on_handover(namespace: str, task: str) -> None:
@@ -99,7 +118,7 @@ class GraphRun:
                     journal.add_task(checkpoint, task, notebook.tasks[task], "left")
 
         recorder = StreamingRecorder if self._request.stream_tokens else Recorder
-        opened = self._opened
+        opened, keys = self._opened, CallKeys(getattr(self._request, "reuse", "off"))
         runtime: Runtime[Any] = Runtime(store=opened.store, stream_writer=self._on_custom)
         config: RunnableConfig = {
             "configurable": {
@@ -109,7 +128,7 @@ class GraphRun:
             },
             "callbacks": [
                 recorder(notebook, self._control, self._send, on_handover),
-                Tracer(journal, notebook, CallValues(journal, self._request.secrets), self._describe),
+                Tracer(journal, notebook, CallValues(journal, self._request.secrets), keys, self._describe),
             ],
         }
         graph = opened.graph.copy({"checkpointer": saver, "store": opened.store})
@@ -122,12 +141,18 @@ class GraphRun:
 
         try:
             self._control.raise_if_stopping()
-            with watching_interrupts(notebook):
+            with (
+                watching_interrupts(notebook),
+                continuity.applied(),
+                replying(replies_for(journal, getattr(self._request, "reuse", "off"), keys, self._forked_at)),
+            ):
                 if opened.is_async:
                     opened.engine.wait_stoppably(drain(), self._control)
                 else:
                     for _ in graph.stream(self._input, config, **options):
                         pass
+        except LiveCall:
+            return RunEnded("stopped", "live_call")
         except BaseException as error:
             if self._control.stopping and isinstance(error, Stopped | asyncio.CancelledError):
                 return RunEnded("stopped", "user")

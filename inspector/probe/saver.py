@@ -45,12 +45,14 @@ class BranchSaver(BaseCheckpointSaver[int]):
         self,
         journal: Journal,
         notebook: Notebook,
+        last_steps: Mapping[str, int],
         send: Callable[[Event], None],
         describe: Callable[[BaseException], Failure],
     ) -> None:
         super().__init__(serde=journal.serde)
         self._journal = journal
         self._notebook = notebook
+        self._last_steps = last_steps
         self._send = send
         self._describe = describe
         self._early_amendments: dict[str, tuple[dict[str, Serialized], Sequence[str]]] = {}
@@ -108,7 +110,9 @@ class BranchSaver(BaseCheckpointSaver[int]):
             save_checkpoint(
                 self._journal,
                 {**checkpoint, "channel_values": values},
-                metadata,
+                {**metadata, names.LAST_STEP: self._last_steps[namespace]}
+                if namespace in self._last_steps
+                else metadata,
                 namespace=namespace,
                 parent=configurable.get("checkpoint_id"),
                 host_task=configurable.get(names.TASK_ID_KEY),
@@ -161,8 +165,16 @@ class BranchSaver(BaseCheckpointSaver[int]):
                 for channel, value in writes
                 if names.is_routing(channel)
             ]
+            handled = self._describe(channels[names.ERROR]) if names.ERROR in channels else None
             self._journal.add_task(
-                checkpoint, task_id, notes, "done", path=task_path, writes=stored, routes=routes
+                checkpoint,
+                task_id,
+                notes,
+                "done",
+                path=task_path,
+                writes=stored,
+                routes=routes,
+                failure=handled,
             )
         update = tuple((key, packed_for_log(value)) for key, value in stored if names.is_state(key))
         self._send(Updated(task_id, notes.node, update))

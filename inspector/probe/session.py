@@ -11,6 +11,7 @@ from langgraph.store.base import GetOp, Op, PutOp, SearchOp
 
 from . import names
 from .branching import Moment, find_row, moment_of
+from .continuity import Untracked
 from .control import RunControl
 from .display import packed
 from .editing import EditedCheckpoint, edit_checkpoint
@@ -53,6 +54,7 @@ class Session:
         self._send = send
         self._controls = controls
         self._engine = Engine()
+        self._untracked: dict[int, Untracked] = {}
         self._loaded: LoadedGraph | None = None
         self._previewed: tuple[object, EditedCheckpoint] | None = None
 
@@ -94,7 +96,7 @@ class Session:
 
         with self._graph.open(request.thread, request.settings) as opened:
             code = self._provenance.save(opened.graph, self._database)
-            run = GraphRun(request, opened, self._controls[request.id], send, code)
+            run = GraphRun(request, opened, self._controls[request.id], send, code, self._untracked)
             if request.fork is None:
                 return run.start(self._database, self._graph.name)
             plan = self._plan_fork(request.fork, opened)

@@ -1,6 +1,8 @@
 """The workspace's database, which the probe writes and the app reads. docs/workspace.md explains it."""
 
 import sqlite3
+import time
+from contextlib import suppress
 from pathlib import Path
 
 FORMAT_VERSION = 1
@@ -50,9 +52,13 @@ CREATE TABLE calls (
     row INTEGER PRIMARY KEY AUTOINCREMENT, branch INTEGER NOT NULL, run INTEGER NOT NULL, task TEXT NOT NULL,
     namespace TEXT NOT NULL, node TEXT NOT NULL, attempt INTEGER NOT NULL, number INTEGER NOT NULL,
     parent INTEGER, kind TEXT NOT NULL, name TEXT NOT NULL, started REAL NOT NULL, ended REAL,
-    input INTEGER, output INTEGER, error TEXT, tokens_in INTEGER, tokens_out INTEGER
+    input INTEGER, output INTEGER, error TEXT, tokens_in INTEGER, tokens_out INTEGER,
+    request TEXT, reused INTEGER NOT NULL
 );
 CREATE INDEX calls_by_branch ON calls (branch);
+CREATE TABLE secret_places (
+    thread INTEGER NOT NULL, blob INTEGER NOT NULL, start INTEGER NOT NULL, length INTEGER NOT NULL
+);
 CREATE TABLE texts (digest TEXT PRIMARY KEY, text TEXT NOT NULL);
 CREATE TABLE blobs (
     row INTEGER PRIMARY KEY AUTOINCREMENT, thread INTEGER NOT NULL, digest BLOB, type TEXT NOT NULL,
@@ -106,7 +112,12 @@ def _version(connection: sqlite3.Connection) -> int:
 
 
 def _create(connection: sqlite3.Connection) -> None:
-    connection.execute("PRAGMA journal_mode = WAL")
+    # This one statement does not wait for a lock, which another process's first use may hold.
+    for _ in range(100):
+        with suppress(sqlite3.OperationalError):
+            connection.execute("PRAGMA journal_mode = WAL")
+            break
+        time.sleep(0.01)
     with connection:
         connection.execute("BEGIN IMMEDIATE")
         # Another process may have come first.

@@ -18,6 +18,7 @@ from .call_values import CallValues
 from .description import Failure
 from .journal import Journal
 from .notebook import Notebook
+from .reuse import CallKeys
 
 _MOST_ANSWERS = 20
 
@@ -44,6 +45,8 @@ class _Call:
     error: str | None = None
     tokens_in: int | None = None
     tokens_out: int | None = None
+    request: str | None = None
+    reused: bool = False
 
 
 class Tracer(BaseCallbackHandler):
@@ -56,11 +59,13 @@ class Tracer(BaseCallbackHandler):
         journal: Journal,
         notebook: Notebook,
         values: CallValues,
+        keys: CallKeys,
         describe: Callable[[BaseException], Failure],
     ) -> None:
         self._journal = journal
         self._notebook = notebook
         self._values = values
+        self._keys = keys
         self._describe = describe
         self._open: dict[UUID, _Call] = {}
         self._numbers = itertools.count()
@@ -143,6 +148,7 @@ class Tracer(BaseCallbackHandler):
 
     def on_llm_end(self, response: LLMResult, *, run_id: UUID, **_: Any) -> None:
         if call := self._open.pop(run_id, None):
+            call.request, call.reused = self._keys.of_run.pop(run_id, (None, False))
             replies = [getattr(each, "message", each.text) for some in response.generations for each in some]
             call.output = self._values.add(replies[0] if len(replies) == 1 else replies)
             if usage := replies and getattr(replies[0], "usage_metadata", None):

@@ -106,6 +106,14 @@ def _coercions(value: Any, validated: Any, path: tuple[Any, ...]) -> list[str]:
         pairs = [(index, *pair) for index, pair in enumerate(zip(value, validated, strict=False))]
     elif type(value) is str and type(validated) in (int, float, bool):
         return [_fault(path, f"Input should be of type {type(validated).__name__}, not text")]
+    elif (type(value), type(validated)) in (
+        (bool, int),
+        (bool, float),
+        (float, int),
+        (int, bool),
+        (float, bool),
+    ):
+        return [_fault(path, f"Input should be of type {type(validated).__name__}")]
     else:
         return []
     return [fault for key, item, new in pairs for fault in _coercions(item, new, (*path, key))]

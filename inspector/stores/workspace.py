@@ -155,6 +155,16 @@ class Workspace:
     def text(self, digest: str) -> str:
         return str(self._rows("SELECT text FROM texts WHERE digest = ?", digest)[0][0])
 
+    def secrets_in(self, thread: int) -> set[str]:
+        """Those of its runs' secrets that the graph put into a value."""
+        places = self._rows("SELECT blob, start, length FROM secret_places WHERE thread = ?", thread)
+        with self._errors():
+            found = (
+                tables.read_blob(self._database, blob)[1][start : start + length]
+                for blob, start, length in places
+            )
+            return {secret.decode(errors="replace") for secret in found}
+
     def run_records(self, graph: str, limit: int) -> list[Value]:
         """The newest first."""
         query = (
@@ -200,7 +210,12 @@ class Workspace:
             with self._database:
                 for table in ("runs", "checkpoints", "tasks", "calls", "interrupts"):
                     self._database.execute(f"DELETE FROM {table} WHERE {_IN_THREAD}", (thread,))
-                for table, column in (("blobs", "thread"), ("branches", "thread"), ("threads", "row")):
+                for table, column in (
+                    ("blobs", "thread"),
+                    ("secret_places", "thread"),
+                    ("branches", "thread"),
+                    ("threads", "row"),
+                ):
                     self._database.execute(f"DELETE FROM {table} WHERE {column} = ?", (thread,))
             self._database.execute("PRAGMA busy_timeout = 200")
             self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -80,6 +80,7 @@ def test_secrets_are_masked_unless_revealed_and_never_guessed(cli):
     assert cli("state", GRAPHS, "--thread", "t", "--reveal")["y"] == {"password": "abc"}
     # A new process no longer holds the secret.
     again = subprocess.run(command("run", GRAPHS, "--thread", "t"), capture_output=True, text=True)
+    assert "private" not in subprocess.check_output(command("state", GRAPHS, "--thread", "t"), text=True)
     assert (again.returncode, "configurable.api_key" in again.stderr) == (2, True)
 
 
@@ -91,7 +92,7 @@ def test_the_graphs_own_serializer_is_kept(cli, tmp_path):
         "class Reversing:\n"
         "    def encrypt(self, data): return 'reversed', data[::-1]\n"
         "    def decrypt(self, name, data): return data[::-1]\n"
-        "builder = StateGraph(MessagesState).add_node('say', lambda s: print('hi') or {'messages': 'hidden words'})\n"
+        "builder = StateGraph(MessagesState).add_node('say', lambda s: print('hi') or {'messages': 'hidden ' + 'words'})\n"
         "graph = builder.set_entry_point('say').compile(InMemorySaver(serde=EncryptedSerializer(Reversing())))\n"
     )
     cli("run", tmp_path / "bot.py", "--thread", "t", "--input", {})

@@ -257,3 +257,38 @@ def test_a_fork_copies_no_history(drive):
     drive.start("running.counting", {"n": 0, "x": 200})
     drive.fork(drive.path.steps[-2], {"y": 1})
     assert (len(drive.history.steps(drive.branch.row)), len(drive.path.steps)) == (2, 202)
+
+
+def test_an_edit_wins_over_an_input_that_is_still_to_be_applied(drive):
+    drive.start("forking.starts_by_router", {"n": 1, "x": "kept"})
+    state = drive.fork(drive.history.steps(drive.branch.row)[0], {"n": 9})
+    assert state == {"n": 9, "x": "kept", "log": ["big"]}
+
+
+def test_neither_a_pause_nor_a_fork_renews_the_remaining_steps(drive):
+    whole = drive.start("forking.on_a_budget", {})["log"]
+    assert drive.fork("note")["log"] == drive.fork("note", {"x": 1})["log"] == whole
+    assert drive.fork(drive.path.steps[-1], {"x": 2})["log"] == whole
+    drive.debugger.preferences.set("step_limit", 2)
+    drive.start("forking.on_a_budget", {})
+    assert drive.go_on()["log"] == whole
+
+
+def test_an_untracked_value_survives_a_pause_and_a_fork_says_that_it_is_lost(drive):
+    drive.debugger.runs.set_breakpoints(frozenset({("b", "before")}))
+    drive.start("forking.untracked", {})
+    assert drive.go_on()["x"] is True
+    assert drive.preview("a", {}).notes == ("link is not checkpointed, so it starts empty.",)
+
+
+def test_a_node_whose_error_was_handled_is_not_rerouted(newest):
+    newest.start("forking.handled_error", {})
+    assert newest.debugger.activity().nodes["bad"].status == "failed"
+    assert {node.parent for node in newest.debugger.topology().nodes} == {""}
+    assert newest.fork(newest.path.steps[1], {"x": 1})["log"] == ["fallback"]
+
+
+def test_cached_steps_count_towards_the_limit(drive):
+    drive.debugger.preferences.set("step_limit", 5)
+    drive.start("forking.cached", {"n": 1})
+    assert (drive.branch.reason, len(drive.path.steps)) == ("limit", 6)

@@ -6,9 +6,12 @@ import uuid
 from typing import Annotated
 
 from langchain_core.messages import AIMessage
+from langgraph.cache.memory import InMemoryCache
+from langgraph.channels import UntrackedValue
 from langgraph.func import entrypoint, task
 from langgraph.graph import END, START, MessagesState, StateGraph
-from langgraph.types import Command, Send
+from langgraph.managed import RemainingSteps
+from langgraph.types import CachePolicy, Command, Send
 from parts import Inner, State, chain, logs, mark, parallel
 from pydantic import BaseModel, Field, SecretStr
 from typing_extensions import TypedDict
@@ -191,3 +194,33 @@ def starts_by_router():
 
 def renamed(configurable):
     return chain(a=logs("a"), **{configurable.get("name", "b"): logs("b")})
+
+
+def on_a_budget():
+    class Budget(State):
+        left: RemainingSteps
+
+    builder = chain(Budget, note=lambda state: {"log": [state["left"]]})
+    builder.add_conditional_edges("note", lambda state: "note" if state["left"] > 3 else END)
+    return builder.compile().with_config(recursion_limit=7)
+
+
+def untracked():
+    class Connected(State):
+        link: Annotated[object, UntrackedValue]
+
+    return chain(Connected, a=lambda state: {"link": object()}, b=lambda state: {"x": "link" in state})
+
+
+def handled_error():
+    def fail(state):
+        raise ValueError("handled")
+
+    builder = StateGraph(State).add_node("bad", fail, error_handler=lambda state: Command(goto="fallback"))
+    builder.add_node("fallback", logs("fallback")).add_node("z", logs("z")).add_edge(START, "bad")
+    return builder.add_conditional_edges("bad", lambda state: "z")
+
+
+def cached():
+    builder = StateGraph(State).add_node("again", lambda state: {"n": 1}, cache_policy=CachePolicy())
+    return builder.add_edge(START, "again").add_edge("again", "again").compile(cache=InMemoryCache())

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QButtonGroup, QFrame, QMenu, QPushButton
+from PySide6.QtWidgets import QButtonGroup, QFrame, QMenu, QPushButton, QWidget
 
 from inspector.debugger import abilities as can
 from inspector.debugger.changes import Change
@@ -19,7 +19,7 @@ from inspector.ui.theme import GAP, PADDING, SMALL, font
 from inspector.ui.widgets import STRETCH, ElidedLabel, button, column, plain_caption, row
 
 _MODES = ("Chat", "Form", "JSON")
-_TALLEST_EDITOR = 170
+_TALLEST_EDITOR = 150
 
 
 class Composer(QFrame):
@@ -47,17 +47,20 @@ class Composer(QFrame):
         self.send_button = button("Send", self.send, "primary")
         self.run_here = button("Run in this thread", partial(self.send, same_thread=True))
         self._note = ElidedLabel(look="muted", face=font(SMALL))
-        self._actions = column(STRETCH, self.run_here, self.send_button)
-        self._body = row(self.chat, self.editor, self._actions)
+        self._chat_send = button("Send", self.send, "primary")
+        self._body = column(row(self.chat, self._chat_send), self.editor, gap=0)
+        self._actions = QWidget()
+        self._actions.setLayout(row(STRETCH, self.run_here, self.send_button, margins=(0, GAP, 0, 0)))
+        self._body.addWidget(self._actions)
         header = row(*self.modes.values(), self._note, STRETCH, self.recall, self.context, gap=2)
         self.setLayout(
             column(header, self._body, margins=(PADDING - 4, GAP, PADDING - 4, PADDING - 4), gap=GAP - 2)
         )
-        link.watch(self, Change.GRAPH | Change.CURSOR | Change.RUN | Change.PREFERENCES, self._refresh)
+        link.watch(self, Change.GRAPH | Change.CURSOR | Change.RUN | Change.PREFERENCES, self.refresh)
 
     def send(self, *, same_thread: bool = False, single_step: bool = False) -> None:
         """A chat goes on in its thread. Any other input starts a new one, unless `same_thread`."""
-        self._refresh()
+        self.refresh()
         debugger, description = self._debugger, self._description
         if description is None or not can.run(debugger):
             return
@@ -96,7 +99,7 @@ class Composer(QFrame):
             chat_input(key, self.chat.toPlainText()) if self._mode == "Chat" and key else self.editor.value()
         )
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         debugger = self._debugger
         if (description := debugger.graphs.description) is None:
             return
@@ -112,7 +115,7 @@ class Composer(QFrame):
             "Send" if description.chat_key else "Run in a new thread" if has_thread else "Run"
         )
         self.run_here.setVisible(has_thread and not description.chat_key)
-        for each in (self.send_button, self.run_here):
+        for each in (self.send_button, self._chat_send, self.run_here):
             each.setEnabled(can.run(debugger))
         settings = debugger.runs.settings
         given = len(settings.settings.context) + len(settings.settings.configurable)
@@ -144,8 +147,10 @@ class Composer(QFrame):
     def _show(self, mode: str) -> None:
         self._mode = mode
         self.modes[mode].setChecked(True)
-        self.chat.setVisible(mode == "Chat")
-        self.editor.setVisible(mode != "Chat")
+        for each in (self.chat, self._chat_send):
+            each.setVisible(mode == "Chat")
+        for each in (self.editor, self._actions):
+            each.setVisible(mode != "Chat")
         self.setFocusProxy(self.chat if mode == "Chat" else self.editor)
 
     def _earlier_inputs(self) -> list[Value]:

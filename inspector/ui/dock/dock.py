@@ -52,19 +52,20 @@ class Dock(QWidget):
         for card in (self.run_failure, self.load_failure):
             card.setFixedHeight(_FAILURE_HEIGHT)
         self.card: QFrame | None = None
-        # A card that the user asked for, and where the cursor was. Moving the cursor closes it.
+        # A card that the user asked for, and on which thread. It stays while the user looks at other steps.
         self._requested: tuple[QFrame, object] | None = None
         self._answering_again: Interrupt | None = None
         self._chosen_interrupt: int | None = None
         self._reported: LiveRun | None = None
         self._wants_focus = False
+        self._has_been_shown = False
         self._connect()
 
     def step(self) -> None:
         """One step of whatever would run next."""
         if can.go_on(self._debugger):
             self._debugger.runs.go_on(single_step=True)
-        elif can.replay(self._debugger):
+        elif can.replay(self._debugger) and not self._debugger.cursor.at_head:
             self._debugger.replay(single_step=True)
         else:
             self.composer.send(single_step=True)
@@ -86,7 +87,7 @@ class Dock(QWidget):
 
     def _place(self) -> object:
         cursor = self._debugger.cursor
-        return self._debugger.graph_name, cursor.branch and cursor.branch.row, cursor.position
+        return self._debugger.graph_name, cursor.history
 
     def _request(self, card: QFrame | None) -> None:
         self._requested = (card, self._place()) if card else None
@@ -99,7 +100,7 @@ class Dock(QWidget):
 
     def _edit(self, path: ValuePath, *, remove: bool) -> None:
         if can.fork(self._debugger):
-            if self.card is not self.fork:
+            if self.card is not self.fork or self.fork.step != self._debugger.cursor.step:
                 self.fork.begin()
             self._request(self.fork)
             self.fork.remove(path) if remove else self.fork.edit(path)
@@ -138,7 +139,12 @@ class Dock(QWidget):
             and self._requested[0] is not self.settings
         ):
             self._requested = self._answering_again = None
+        if run and run.is_active and self._requested and self._requested[0] is not self.settings:
+            self._requested = self._answering_again = None
         card = self._choose()
+        if card is self.composer and not self._has_been_shown:
+            self._has_been_shown = self._wants_focus = True
+            self.composer.refresh()
         had_focus = self.isAncestorOf(self.window().focusWidget() or self.window())
         if card is not self.card:
             if self.card:

@@ -11,6 +11,7 @@ from inspector.debugger.reading import labelled
 from inspector.model.diff import ABSENT, ValuePath, format_path
 from inspector.model.draft import Draft
 from inspector.model.errors import UserError
+from inspector.model.history import Step
 from inspector.model.values import Value
 from inspector.probe.description import Failure
 from inspector.probe.protocol import ForkPoint
@@ -35,6 +36,7 @@ class ForkCard(QFrame):
         super().__init__()
         self._link, self._debugger = link, link.debugger
         self._draft = Draft({}, link.debugger.mask)
+        self.step: Step | None = None
         self._path: ValuePath = ()
         self._is_touched = self._is_filling = False
         self._reducers: dict[str, str | None] = {}
@@ -76,14 +78,14 @@ class ForkCard(QFrame):
         assert cursor.step and cursor.path and description
         self._draft = Draft(labelled(debugger.store.state(cursor.step)), debugger.mask)
         self._reducers = {key.name: key.reducer for key in description.keys if key.owner == cursor.step.owner}
-        self._path, self._is_touched = (), False
+        self.step, self._path, self._is_touched = cursor.step, (), False
         self._title.setText(f"Fork after step {cursor.position}, {cursor.path.title(cursor.position)}")
         self._forget_preview()
 
     def edit(self, path: ValuePath) -> None:
         """What was typed for the value before is kept."""
         keys = list({**self._draft.state, **self._reducers})
-        step = self._debugger.cursor.step
+        step = self.step
         path = path or (next((key for key in (*(step.changed if step else ()), *keys) if key in keys), ""),)
         path = path if self._keep_typed() else self._path
         self._choices = [*([path] if len(path) > 1 else []), *((key,) for key in keys)]
@@ -167,7 +169,7 @@ class ForkCard(QFrame):
 
     def _go_on(self) -> None:
         debugger, draft = self._debugger, self._draft
-        history, step = debugger.cursor.history, debugger.cursor.step
+        history, step = debugger.cursor.history, self.step
         if not (history and step and self.main.isEnabled() and self._keep_typed()):
             return
         try:

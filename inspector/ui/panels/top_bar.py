@@ -38,7 +38,7 @@ class TopBar(QFrame):
         controls.addSpacing(GAP)
         for name, text in (("replay", "Replay"), ("fork", "Fork from here"), ("compare", "Compare")):
             controls.addWidget(menus.button(name, text))
-        search = menus.button("palette", "Search or run a command", "search")
+        search = menus.button("palette", "Search  Ctrl+K", "search")
         left, right = QWidget(), QWidget()
         left.setLayout(row(self._graph, self._thread, STRETCH))
         right.setLayout(row(STRETCH, self.status, search, gap=PADDING))

@@ -4,19 +4,18 @@ from collections.abc import Callable
 from functools import partial
 from typing import Protocol
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from inspector.model.rendering import time_ago
-from inspector.project.bundled import RESOURCES, SAMPLES
-from inspector.project.targets import open_target
+from inspector.project.bundled import RESOURCES
 from inspector.stores.settings import RecentProject, recent_projects
+from inspector.ui.gallery.shelves import Gallery
 from inspector.ui.lists import Row, RowList
-from inspector.ui.theme import GAP, HEADLINE, LARGE, PADDING, font
+from inspector.ui.theme import GAP, HEADLINE, PADDING, font
 from inspector.ui.widgets import STRETCH, button, column, frame, heading, label, row, scrolled, search_box
 
-_WIDTH, _ICON, _MOST_RECENT_ROWS = 860, 56, 4
+_WIDTH, _ICON, _MOST_RECENT_ROWS = 1760, 56, 2
 
 
 class AskForProject(Protocol):
@@ -47,55 +46,26 @@ class Welcome(QFrame):
             button("Open file…", partial(ask, folder=False)),
             self.target,
         )
-        self.samples = {
-            ref.name: _Tile(ref.name, ref.description, partial(open_project, str(SAMPLES), ref.name))
-            for ref in open_target(str(SAMPLES)).graphs
-        }
+        gallery = Gallery(open_project, attempt)
+        self.samples = gallery.tiles
         self.recent = RowList("Recent projects", _recent_row, two_lines=True)
         attempt(lambda: self.recent.show_items(recent_projects(), None))
         self.recent.setFixedHeight(self.recent.row_height * min(len(self.recent.items), _MOST_RECENT_ROWS))
         self.recent.clicked.connect(lambda index: open_project(self.recent.items[index.row()].target))
         self.recent.entered_on.connect(lambda each: open_project(each.target))
         nothing_yet = label("The projects that you open will be listed here.", "muted")
-        recent = frame("card", column(self.recent, margins=GAP)) if self.recent.items else nothing_yet
+        recent = frame("card", column(self.recent, margins=GAP // 2)) if self.recent.items else nothing_yet
+        top = row(gap=2 * PADDING)
+        top.addLayout(column(row(icon, titles, STRETCH, gap=PADDING), opening, STRETCH, gap=PADDING), 3)
+        top.addLayout(column(heading("Recent"), recent, STRETCH, gap=GAP // 2), 2)
         content = QWidget()
         content.setMaximumWidth(_WIDTH)
-        content.setLayout(
-            column(
-                row(icon, titles, STRETCH, gap=PADDING),
-                opening,
-                column(heading("Samples · no key needed"), row(*self.samples.values(), gap=PADDING)),
-                column(heading("Recent"), recent),
-                gap=2 * PADDING,
-            )
-        )
-        centred = row(STRETCH, STRETCH)
-        centred.insertWidget(1, content, 100)
+        content.setLayout(column(top, gallery, STRETCH, gap=PADDING + GAP))
+        centred = row(STRETCH, STRETCH, gap=0)
+        centred.insertWidget(1, content, 1000)
         page = QWidget()
-        page.setLayout(column(STRETCH, centred, STRETCH, margins=PADDING))
+        page.setLayout(column(centred, margins=PADDING + GAP))
         self.setLayout(column(scrolled(page)))
-
-
-class _Tile(QFrame):
-    def __init__(self, name: str, description: str, open_sample: Callable[[], None]) -> None:
-        super().__init__()
-        self._open = open_sample
-        self.setProperty("look", "tile")
-        self.setAccessibleName(name)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        texts = label(name, face=font(LARGE, bold=True)), label(description, "muted", wrap=True)
-        self.setLayout(column(*texts, STRETCH, margins=PADDING))
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and self.rect().contains(event.position().toPoint()):
-            self._open()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
-            self._open()
-        else:
-            super().keyPressEvent(event)
 
 
 def _recent_row(project: RecentProject) -> Row:

@@ -121,8 +121,10 @@ class User:
 
     def click_tab(self, name):
         details = self.view.details
-        index = next(at for at in range(details.count()) if details.tabText(at).startswith(name))
-        self.click(details.tabBar(), details.tabBar().tabRect(index).center())
+        is_log = name in details.logs.names
+        self.click(details.strip.tabs["Logs" if is_log else name])
+        if is_log:
+            self.press(name, details.logs)
 
     def titles(self, branch=None):
         cursor = self.debugger.cursor

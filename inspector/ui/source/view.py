@@ -1,19 +1,32 @@
 """The source of a node."""
 
 import tokenize
+from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
+from inspector.model.secrets import Mask
 from inspector.probe.description import SourceSpan
 from inspector.ui.source.link import editor_link
 from inspector.ui.source.listing import Listing
 from inspector.ui.theme import GAP, PADDING, SMALL, font
 from inspector.ui.widgets import STRETCH, clear, column, frame, hint, label, row
 
+_UNREADABLE = (OSError, SyntaxError, ValueError)
+
+
+def is_unchanged(path: str, recorded: str) -> bool:
+    """Recorded text always ends with a line break."""
+    try:
+        return _read(path).removesuffix("\n") == recorded.removesuffix("\n")
+    except _UNREADABLE:
+        return False
+
 
 class SourceView(QWidget):
     def __init__(self) -> None:
         super().__init__()
+        self._shown: object = None
         self.listing = Listing()
         self.note = hint()
         self.problem = label(look="danger", face=font(SMALL), wrap=True)
@@ -27,25 +40,40 @@ class SourceView(QWidget):
 
     def show_note(self, text: str) -> None:
         """Say something in place of any source."""
+        self._shown = None
         self.note.setText(text)
         self._show(has_source=False)
 
-    def show_span(self, span: SourceSpan) -> None:
+    def show_span(self, span: SourceSpan, mask: Mask = Mask(), recorded: str | None = None) -> None:  # noqa: B008
+        """Shows the file as it is, unless its `recorded` text is given."""
         try:
-            with tokenize.open(span.path) as file:
-                source = file.read()
-        except (OSError, SyntaxError, ValueError) as error:
+            source = _read(span.path) if recorded is None else recorded
+        except _UNREADABLE as error:
             self.show_note(f"Cannot read {span.path}: {getattr(error, 'strerror', None) or error}.")
             return
+        if self._shown == (span, source, mask):
+            return
+        self._shown = span, source, mask
         first, last = span.first_line, span.last_line
         clear(self._heading)
         lines = label(f"lines {first}–{last}" if last > first else f"line {first}", "muted", font(SMALL))
         self._heading.addLayout(row(editor_link(span.path, first, self.problem), STRETCH, lines))
         self._show(has_source=True)
-        self.listing.show_lines(source, range(max(first - 1, 0), last))
+        self.listing.show_lines(_masked(source, mask), range(max(first - 1, 0), last))
 
     def _show(self, *, has_source: bool) -> None:
         self.problem.hide()
         self.note.setVisible(not has_source)
         self._bar.setVisible(has_source)
         self.listing.setVisible(has_source)
+
+
+def _read(path: str) -> str:
+    with tokenize.open(path) as file:
+        return file.read()
+
+
+def _masked(source: str, mask: Mask) -> str:
+    """A secret of several lines is hidden line by line, so that the lines keep their numbers."""
+    lines = [line.strip() for secret in mask.known for line in secret.splitlines()]
+    return replace(mask, known=frozenset()).knowing(lines).text(source)

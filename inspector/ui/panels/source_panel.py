@@ -90,7 +90,7 @@ class SourcePanel(QWidget):
         self.notice.setText(
             f"This is today's code. {step} ran with an earlier {file}."
             if self._shows_today
-            else f"{step} ran with this code. It has changed since."
+            else f"{step} ran with this code. The file has changed since."
         )
         self.toggle.setText("Show what ran" if self._shows_today else "Show today's")
 

@@ -117,7 +117,9 @@ class GraphRun:
                 with journal.transaction():
                     journal.add_task(checkpoint, task, notebook.tasks[task], "left")
 
-        recorder = StreamingRecorder if self._request.stream_tokens else Recorder
+        recorder = (StreamingRecorder if self._request.stream_tokens else Recorder)(
+            notebook, self._control, self._send, on_handover
+        )
         opened, keys = self._opened, CallKeys(getattr(self._request, "reuse", "off"))
         runtime: Runtime[Any] = Runtime(store=opened.store, stream_writer=self._on_custom)
         config: RunnableConfig = {
@@ -127,8 +129,15 @@ class GraphRun:
                 names.RUNTIME_KEY: runtime,
             },
             "callbacks": [
-                recorder(notebook, self._control, self._send, on_handover),
-                Tracer(journal, notebook, CallValues(journal, self._request.secrets), keys, self._describe),
+                recorder,
+                Tracer(
+                    journal,
+                    notebook,
+                    recorder,
+                    CallValues(journal, self._request.secrets),
+                    keys,
+                    self._describe,
+                ),
             ],
         }
         graph = opened.graph.copy({"checkpointer": saver, "store": opened.store})

@@ -147,11 +147,11 @@ class BranchSaver(BaseCheckpointSaver[int]):
             stored = [(key, serialize(self._journal, key, value, notes.node)) for key, value in writes]
         except Unstorable as unstorable:
             self.unstorable.append(unstorable)
-            self._add_failure(checkpoint, task_id, notes, unstorable)
+            self._add_failure(checkpoint, task_id, task_path, notes, unstorable)
             raise
         if error is not None:
             # A node whose router failed has writes too. Keeping them would make a retry skip the router.
-            self._add_failure(checkpoint, task_id, notes, error)
+            self._add_failure(checkpoint, task_id, task_path, notes, error)
             return
         with self._journal.transaction():
             if names.INTERRUPT in channels:
@@ -213,9 +213,13 @@ class BranchSaver(BaseCheckpointSaver[int]):
             # LangGraph saves an input's checkpoint in the background.
             self._early_amendments[checkpoint] = values, scheduled
 
-    def _add_failure(self, checkpoint: str, task: str, notes: TaskNotes, error: BaseException) -> None:
+    def _add_failure(
+        self, checkpoint: str, task: str, path: str, notes: TaskNotes, error: BaseException
+    ) -> None:
         with self._journal.transaction():
-            self._journal.add_task(checkpoint, task, notes, "failed", failure=self._describe(error))
+            self._journal.add_task(
+                checkpoint, task, notes, "failed", path=path, failure=self._describe(error)
+            )
 
     def _tuple(self, row: sqlite3.Row, thread: str) -> CheckpointTuple:
         finished = {task["id"]: task["writes"] for task in self._journal.tasks_of(row) if task["writes"]}

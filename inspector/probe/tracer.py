@@ -18,6 +18,7 @@ from .call_values import CallValues
 from .description import Failure
 from .journal import Journal
 from .notebook import Notebook
+from .recorder import Recorder
 from .reuse import CallKeys
 
 _MOST_ANSWERS = 20
@@ -50,7 +51,7 @@ class _Call:
 
 
 class Tracer(BaseCallbackHandler):
-    """It runs after the recorder, whose notes it adds to."""
+    """It adds to the recorder's notes. LangChain calls handlers in any order, so it calls that one first."""
 
     run_inline = True
 
@@ -58,12 +59,14 @@ class Tracer(BaseCallbackHandler):
         self,
         journal: Journal,
         notebook: Notebook,
+        recorder: Recorder,
         values: CallValues,
         keys: CallKeys,
         describe: Callable[[BaseException], Failure],
     ) -> None:
         self._journal = journal
         self._notebook = notebook
+        self._recorder = recorder
         self._values = values
         self._keys = keys
         self._describe = describe
@@ -74,6 +77,7 @@ class Tracer(BaseCallbackHandler):
     def on_chain_start(
         self, serialized: Any, inputs: Any, *, run_id: UUID, parent_run_id: UUID | None = None, **details: Any
     ) -> None:
+        self._recorder.on_chain_start(serialized, inputs, run_id=run_id, **details)
         if namespace := self._notebook.task_runs.get(run_id):
             task = names.task_of(namespace)
             self._attempts[task] = self._attempts.get(task, 0) + 1
@@ -91,7 +95,13 @@ class Tracer(BaseCallbackHandler):
         name, notes = details.get("name") or "chain", self._notebook.tasks[parent.attempt.task]
         # A task is a sequence: its node's code, and then its writers, among which are its routers.
         if parent.kind == "task" and any(tag.startswith("seq:step:") and tag != "seq:step:1" for tag in tags):
-            self._begin(run_id, parent.attempt, parent.number, "router", name)
+            self._begin(
+                run_id,
+                parent.attempt,
+                parent.number,
+                "router",
+                "router" if name == "RunnableCallable" else name,
+            )
         elif not (parent.kind == "task" and notes.is_graph):
             self._begin_inside(run_id, parent_run_id, "chain", name, inputs)
 
@@ -137,6 +147,7 @@ class Tracer(BaseCallbackHandler):
         self._begin_inside(run_id, parent_run_id, "retriever", _name(serialized, details), query)
 
     def on_chain_end(self, outputs: Any, *, run_id: UUID, **_: Any) -> None:
+        self._recorder.on_chain_end(outputs, run_id=run_id)
         if not (call := self._open.pop(run_id, None)):
             return
         notes = self._notebook.tasks[call.attempt.task]
@@ -161,6 +172,7 @@ class Tracer(BaseCallbackHandler):
             self._end(call)
 
     def on_chain_error(self, error: BaseException, *, run_id: UUID, **_: Any) -> None:
+        self._recorder.on_chain_error(error, run_id=run_id)
         if call := self._open.pop(run_id, None):
             call.error = None if isinstance(error, GraphBubbleUp) else self._describe(error).summary
             self._end(call)

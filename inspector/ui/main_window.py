@@ -12,6 +12,7 @@ from inspector.debugger.debugger import Debugger
 from inspector.model.errors import UserError
 from inspector.model.values import Value
 from inspector.stores.settings import app_settings
+from inspector.ui.collector import Collector
 from inspector.ui.confirm import confirm
 from inspector.ui.menus import Menus
 from inspector.ui.notice import Notice
@@ -30,6 +31,8 @@ class MainWindow(QMainWindow):
         self.project: ProjectView | None = None
         self.welcome: Welcome | None = None
         self.notice = Notice()
+        self._collector = Collector(self)
+        self._collector.start()
         self._remembered: dict[str, Value] = {}
         self.attempt(lambda: self._remembered.update(app_settings().get("window", {})))
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
@@ -97,6 +100,7 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._clear()
+        self._collector.stop()
         self._remembered["geometry"] = bytes(self.saveGeometry().toHex().data()).decode()
         with suppress(UserError):
             app_settings().set("window", self._remembered)

@@ -8,7 +8,7 @@ from langgraph.config import get_store
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 from langgraph.types import interrupt
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter, create_model
 from typing_extensions import TypedDict
 
 from contract_review import script
@@ -17,9 +17,11 @@ from shared.model_choice import Context, chat_model, structured
 HERE = Path(__file__).parent
 TEMPLATE = TypeAdapter(dict[str, str]).validate_json((HERE / "template.json").read_bytes())
 EXTRACT = f"Copy each clause's text word for word. Use these names where they fit: {', '.join(TEMPLATE)}."
-FLAG = "We are the customer. Name the risks to us in these departures from our template, a line each."
+FLAG = "We are the customer. Rate the risk to us of each of these departures from our template."
 
 Contract = Literal["cloud_hosting", "catering", "office_cleaning"]
+Level = Literal["none", "low", "high"]
+Decision = Literal["reject", "negotiate", "sign"]
 
 
 class Clauses(BaseModel):
@@ -31,7 +33,7 @@ class Clauses(BaseModel):
 class Risks(BaseModel):
     """What could go wrong for the customer."""
 
-    risks: list[str]
+    risks: dict[str, Level] = Field(description="By the clause's name")
 
 
 class Input(TypedDict):
@@ -41,8 +43,8 @@ class Input(TypedDict):
 class State(Input):
     clauses: dict[str, str]
     departures: dict[str, str]
-    risks: list[str]
-    decision: str
+    risks: dict[str, Level]
+    decision: Decision
     note: str
 
 
@@ -72,19 +74,21 @@ def changed_words(ours: list[str], theirs: list[str]) -> list[str]:
 
 
 def flag_risks(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
-    departures = "\n".join(f"- {name} {how}" for name, how in state["departures"].items()) or "None."
+    departures = "\n".join(f"- {name}: {how}" for name, how in state["departures"].items()) or "None."
     lawyer = structured(chat_model(runtime.context, script.flag), Risks)
-    return {"risks": lawyer.invoke([("system", FLAG), ("user", departures)]).risks}
+    rated = lawyer.invoke([("system", FLAG), ("user", departures)]).risks
+    return {"risks": {name: level for name, level in rated.items() if level != "none"}}
 
 
 def confirm(state: State) -> dict[str, Any]:
-    # Defined here so that the form opens with this contract's risks in it.
-    class Verdict(BaseModel):
-        decision: Literal["reject", "negotiate", "sign"]
-        risks: list[str] = state["risks"]
-        note: str = ""
-
-    return interrupt(f"What shall we do with {state['contract']}?", response_schema=Verdict).model_dump()
+    # The form has a field for each flagged clause, in which the model's rating is the default.
+    fields: dict[str, Any] = {f"{name} risk": (Level, level) for name, level in state["risks"].items()}
+    form = create_model("Verdict", decision=Decision, **fields, note=(str, ""))
+    question = {"question": f"What shall we do with {state['contract']}?"}
+    reasons = {name: state["departures"].get(name) for name in state["risks"]}
+    verdict = interrupt(question | reasons, response_schema=form).model_dump()
+    risks = {name: verdict[f"{name} risk"] for name in state["risks"]}
+    return {"decision": verdict["decision"], "risks": risks, "note": verdict["note"]}
 
 
 def accept(state: State) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from langchain_core.messages import AIMessage, BaseMessage
 
 from shared.scripted_model import bullets, calling
 
-HARMLESS = ("notices",)
+LEVELS = {"notices": "none", "payment": "low"}
 
 
 def extract(messages: list[BaseMessage]) -> AIMessage:
@@ -15,5 +15,5 @@ def extract(messages: list[BaseMessage]) -> AIMessage:
 
 
 def flag(messages: list[BaseMessage]) -> AIMessage:
-    departures = [each for each in bullets(messages[-1].text) if not each.startswith(HARMLESS)]
-    return calling("Risks", risks=[each[0].upper() + each[1:] for each in departures])
+    names = [departure.partition(":")[0] for departure in bullets(messages[-1].text)]
+    return calling("Risks", risks={name: LEVELS.get(name, "high") for name in names})

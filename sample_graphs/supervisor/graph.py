@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
+from langgraph.types import Overwrite
 from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
@@ -45,6 +46,11 @@ def briefing(state: State) -> str:
     return "\n- ".join([state["question"], *state["reports"]])
 
 
+def new_case(state: State) -> dict[str, Any]:
+    """An appending reducer would keep the reports on the thread's last question."""
+    return {"reports": Overwrite([])}
+
+
 def supervisor(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
     if len(state["reports"]) >= MOST_TASKS:
         return {"worker": "done"}
@@ -62,11 +68,13 @@ def route_task(state: State) -> str:
 
 
 builder = StateGraph(State, input_schema=Input, context_schema=Context)
+builder.add_node(new_case)
 builder.add_node(supervisor)
 builder.add_node("sales", workers.sales)
 builder.add_node("stock", workers.stock)
 builder.add_node(answer)
-builder.add_edge(START, "supervisor")
+builder.add_edge(START, "new_case")
+builder.add_edge("new_case", "supervisor")
 builder.add_conditional_edges(
     "supervisor", route_task, {"sales": "sales", "done": "answer", "stock": "stock"}
 )

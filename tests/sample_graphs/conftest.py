@@ -2,18 +2,23 @@ from importlib import import_module
 
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.store.memory import InMemoryStore
 from langgraph.types import Command
 
 from inspector.project.bundled import SAMPLES
+from inspector.project.gallery import samples
+from scripts.update_previews import build
 
 
 class Chat:
     """One thread of a sample, run by LangGraph alone."""
 
-    def __init__(self, graph, context):
-        self.graph = graph.copy({"checkpointer": InMemorySaver()})
+    def __init__(self, name, context):
+        sample = next(each for each in samples() if each.name == name)
+        self.context = context if sample.finding else {"token_delay": 0, **context}
+        self.store = InMemoryStore()
+        self.graph = build(sample, self.context).copy({"checkpointer": InMemorySaver(), "store": self.store})
         self.config = {"configurable": {"thread_id": "1"}}
-        self.context = {"token_delay": 0, **context}
 
     def run(self, given):
         return self.graph.invoke(given, self.config, context=self.context)
@@ -42,4 +47,4 @@ def sample(monkeypatch):
 
 @pytest.fixture
 def chat(sample):
-    return lambda name, **context: Chat(sample(f"{name}.graph").graph, context)
+    return lambda name, **context: Chat(name, context)

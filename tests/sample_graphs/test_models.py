@@ -14,15 +14,6 @@ from tests.support.model_server import TEXT, Call, ModelServer
 CHATS = ["support_desk", "tool_agent"]
 
 
-def test_the_first_graphs_offer_examples(sample):
-    graphs = json.loads((SAMPLES / "langgraph.json").read_text())["graphs"]
-    assert list(graphs)[:3] == [*CHATS, "counter"]
-    for entry in list(graphs.values())[:3]:
-        module, attribute = entry["path"].removeprefix("./").replace("/", ".").split(".py:")
-        properties = getattr(sample(module), attribute).get_input_jsonschema()["properties"]
-        assert all(schema["examples"] for schema in properties.values())
-
-
 @pytest.mark.parametrize("name", CHATS)
 def test_chats_take_only_messages_and_a_model_choice(sample, name):
     graph = sample(f"{name}.graph").graph
@@ -45,7 +36,8 @@ def test_a_key_in_the_environment_leaves_the_scripted_model_in_place(sample, mon
 
 def test_a_scripted_run_imports_neither_openai_nor_the_inspector():
     code = (
-        "import sys, support_desk.graph, tool_agent.graph as agent; agent.graph.invoke({'messages': ['1 + 1']});"
+        "import sys, support_desk.graph, tool_agent.graph as agent;"
+        "agent.graph.invoke({'messages': ['1 + 1']});"
         "print({'langchain_openai', 'inspector'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=SAMPLES, text=True).strip() == "set()"

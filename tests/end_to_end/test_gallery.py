@@ -80,6 +80,7 @@ def test_a_pitfall_leads_to_a_comparison_with_its_fix(user):
     assert note.text.text() == gallery.sample_at(gallery.PITFALLS, "misspelt_key").steps[1]
     user.press("Run fixed")
     user.wait_idle()
+    assert "Compare" in note.text.text()
     user.act("compare")
     compare = user.view.compare
     assert [side.threads.currentText() for side in (compare.a, compare.b)] == ["Fixed", "Broken"]

@@ -26,8 +26,8 @@ class LessonNote(QFrame):
         self._untitled: list[tuple[LiveRun, str]] = []
         self.setProperty("look", "bar")
         self.text, self._heading = label(wrap=True), heading("")
-        self._back = button("Back", partial(self._turn, -1), "quiet")
-        self._next = button("Next", partial(self._turn, 1), "quiet")
+        self._back = button("Back", lambda: self._turn_to(self._step - 1), "quiet")
+        self._next = button("Next", lambda: self._turn_to(self._step + 1), "quiet")
         self._example = button("Run the example", self._run, "link", "In a new thread")
         self._forms = [
             button(f"Run {form}", partial(self._run, form), "link", "In a new thread")
@@ -64,8 +64,8 @@ class LessonNote(QFrame):
             each.setVisible((each in self._forms) == bool(sample.finding))
             each.setEnabled(bool(graph.description and not graph.failure))
 
-    def _turn(self, by: int) -> None:
-        self._step += by
+    def _turn_to(self, step: int) -> None:
+        self._step = step
         self._refresh()
 
     def _dismiss(self) -> None:
@@ -84,7 +84,8 @@ class LessonNote(QFrame):
             if form:
                 self._untitled.append((run, form.capitalize()))
 
-        self._link.attempt(start)
+        if self._link.attempt(start) and form == "fixed" and self._sample:
+            self._turn_to(len(self._sample.steps) - 1)
 
     def _title_threads(self) -> None:
         for run, title in [each for each in self._untitled if each[0].branch is not None]:

@@ -39,14 +39,15 @@ def free_port():
 
 
 @contextmanager
-def agent_server(project, *, reload=False, environment=None):
+def agent_server(project, *, reload=False, jobs=1, environment=None):
     """Serves a copy of the folder `project`, since the server writes beside its `langgraph.json`."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         folder, log, port = Path(scratch, "project"), Path(scratch, "server.log"), free_port()
         # The server would load a `.env` over its clean environment.
         shutil.copytree(project, folder, ignore=shutil.ignore_patterns(".*", "__pycache__"))
         command = [sys.executable, "-m", "langgraph_cli", "dev", "--host", "127.0.0.1", "--no-browser"]
-        command += ["--port", str(port), *(() if reload else ("--no-reload",))]
+        command += ["--port", str(port), "--n-jobs-per-worker", str(jobs)]
+        command += [] if reload else ["--no-reload"]
         inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         with log.open("wb") as output:
             process = psutil.Popen(

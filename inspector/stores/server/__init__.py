@@ -1,0 +1,1 @@
+"""An Agent Server, as a history and as a runner."""

@@ -2,7 +2,120 @@
 
 import click
 
+from inspector.cli.opening import open_thread, opened
+from inspector.cli.options import branch_option, output_options, project_options
+from inspector.cli.printing import print_json, print_table, print_text
+from inspector.cli.reports import head_of
+from inspector.debugger.blame import (
+    EDIT,
+    INPUT,
+    NOBODY,
+    Alteration,
+    Subject,
+    alterations,
+    outcome_text,
+    subject_at,
+)
+from inspector.debugger.debugger import Debugger
+from inspector.debugger.ledger import Ledger
+from inspector.debugger.reading import channel_of, label_of
+from inspector.model.diff import ABSENT, ValuePath, format_path
+from inspector.model.errors import UserError
+from inspector.model.path import BranchPath
+from inspector.model.selectors import parse_path, select
+from inspector.model.values import Value
+from inspector.probe.description import END, START
+from inspector.probe.names import node_id
+
 
 @click.command()
-def blame() -> None:
-    pass
+@click.argument("target")
+@click.argument("path")
+@click.option("--thread", required=True, metavar="ID")
+@click.option("--at", metavar="CHECKPOINT", help="Up to this one; by default the head of the branch.")
+@branch_option
+@project_options
+@output_options
+def blame(
+    target: str,
+    path: str,
+    thread: str,
+    at: str | None,
+    branch: str | None,
+    graph: str | None,
+    python: str | None,
+    as_json: bool,
+    reveal: bool,
+) -> None:
+    """List the steps that changed PATH, such as order.items[2].price, oldest first."""
+    with opened(target, python, reveal=reveal) as debugger:
+        open_thread(debugger, graph, thread, branch)
+        steps, position, stop = _extent(debugger, at)
+        ledger = Ledger(debugger.store, steps)
+        wanted = (path,) if path in steps.key_writers() else parse_path(path)
+        subject = _subject(debugger, ledger, position, wanted)
+        found = _blame(debugger, ledger, subject, stop)
+        if len(wanted) > 1 and not (found or _blame(debugger, ledger, subject, len(steps.steps))):
+            raise UserError(f"{format_path(wanted)} has no value at any step of this branch.")
+        entries = [_entry(steps, each) for each in found]
+        if as_json:
+            print_json(entries)
+        elif entries:
+            values = (outcome_text(ledger, subject.key, each, debugger.mask) for each in found)
+            rows = [
+                (each["checkpoint"], each["step"], each["node"] or f"({NOBODY})", each["effect"], value)
+                for each, value in zip(entries, values, strict=True)
+            ]
+            print_table(("CHECKPOINT", "STEP", "NODE", "EFFECT", "VALUE"), rows)
+        else:
+            print_text(f"No step changed {format_path(wanted)}.")
+
+
+def _extent(debugger: Debugger, at: str | None) -> tuple[BranchPath, int, int]:
+    """The steps, the position whose state the path refers to, and the position before which to stop."""
+    path, step = debugger.cursor.path, debugger.cursor.find_step(at) if at else head_of(debugger)
+    if path is None or step is None or not path.steps:
+        raise UserError("The thread has no steps yet.")
+    if at and path.position_of(step.id) is None and step.branch != path.branch:
+        path = path.history.path(step.branch)
+    position = path.position_of(step.id)
+    if position is None:
+        # An input that has yet to be applied has changed nothing.
+        position = path.position_of(step.parent)
+    if position is None:
+        return path, 0, 0
+    return path, position, position + 1 if at else len(path.steps)
+
+
+def _subject(debugger: Debugger, ledger: Ledger, position: int, wanted: ValuePath) -> Subject:
+    path, key = ledger.path, channel_of(ledger.path, str(wanted[0]))
+    code = debugger.store.code(path.steps[position].run)
+    declared = [each.name for each in code.description.keys] if code else []
+    known = dict.fromkeys((*ledger.state(position), *path.key_writers(), *declared))
+    if key in known:
+        return subject_at(ledger, position, key, wanted[1:])
+    # The state of an entrypoint is what it returned.
+    if select(ledger.state(position).get(END), wanted[:1]) is not ABSENT:
+        return subject_at(ledger, position, END, wanted)
+    raise UserError(f"The state has no key {key!r}. Its keys are: {', '.join(map(label_of, known))}.")
+
+
+def _blame(debugger: Debugger, ledger: Ledger, subject: Subject, stop: int) -> list[Alteration]:
+    found = [each for some in alterations(ledger, subject, range(stop)) for each in some]
+    if not debugger.pending_decodes:
+        return found
+    # That reading asked the probe for the values that only the graph's own serializer can read.
+    debugger.wait_until(lambda: not debugger.pending_decodes)
+    return _blame(debugger, ledger, subject, stop)
+
+
+def _entry(path: BranchPath, found: Alteration) -> dict[str, Value]:
+    writer, step = found.writer, path.steps[found.writer.position]
+    others = {INPUT: node_id(step.owner, START), EDIT: "__edit__", NOBODY: None}
+    return {
+        "checkpoint": step.id,
+        "namespace": step.namespace,
+        "step": step.number,
+        "node": writer.name if writer.is_node else others[writer.name],
+        "effect": found.effect,
+    }

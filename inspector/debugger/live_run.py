@@ -56,6 +56,14 @@ class StreamedReply:
         self.__dict__.pop("message", None)
 
 
+@dataclass(frozen=True)
+class WatchHit:
+    text: str
+    title: str
+    branch: int
+    position: int
+
+
 @dataclass(eq=False)
 class LiveRun:
     graph: str
@@ -68,6 +76,8 @@ class LiveRun:
     # Why it never started. Nothing was changed then.
     refusal: Failure | None = None
     is_stopping: bool = False
+    # The watchpoints that fired at the latest step at which any did.
+    hits: tuple[WatchHit, ...] = ()
     replies: dict[str, StreamedReply] = field(default_factory=dict)
     moves: dict[Move, None] = field(default_factory=dict)
     _tasks: dict[str, str] = field(default_factory=dict)

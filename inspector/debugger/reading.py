@@ -2,14 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
-from inspector.model.diff import ABSENT, same
-from inspector.model.history import Step, Writer
+from inspector.debugger.blame import Subject, last_writers
+from inspector.debugger.ledger import Ledger, ledger_of
+from inspector.model.diff import ABSENT
+from inspector.model.history import Writer
 from inspector.model.path import BranchPath
+from inspector.model.reducing import differs
 from inspector.model.values import Value
 from inspector.probe.description import END
 from inspector.probe.names import KEY_LABELS
 from inspector.stores.history import History
+
+_CHANNELS = {label: key for key, label in KEY_LABELS.items()}
 
 
 @dataclass(frozen=True)
@@ -19,12 +25,29 @@ class KeyAtStep:
     value: Value
     before: Value
     changed: bool
-    writers: tuple[Writer, ...]
-    previous_writers: tuple[Writer, ...]
+    ledger: Ledger
+    position: int
+
+    @cached_property
+    def writers(self) -> tuple[Writer, ...]:
+        """The last entries of its blame. They are found on demand, as a state may have hundreds of keys."""
+        path = self.ledger.path
+        subject = Subject(channel_of(path, self.key), (), path.steps[self.position].namespace)
+        return last_writers(self.ledger, self.position, subject)
+
+
+def label_of(key: str) -> str:
+    return KEY_LABELS.get(key, key)
+
+
+def channel_of(path: BranchPath, label: str) -> str:
+    """The reverse of `label_of`."""
+    channel = _CHANNELS.get(label, label)
+    return channel if channel in path.key_writers() and label not in path.key_writers() else label
 
 
 def labelled(state: Mapping[str, Value]) -> dict[str, Value]:
-    return {KEY_LABELS.get(key, key): value for key, value in state.items()}
+    return {label_of(key): value for key, value in state.items()}
 
 
 def result_of(state: Mapping[str, Value]) -> dict[str, Value]:
@@ -34,34 +57,11 @@ def result_of(state: Mapping[str, Value]) -> dict[str, Value]:
 
 
 def keys_at(store: History, path: BranchPath, position: int) -> list[KeyAtStep]:
-    step = path.steps[position]
-    state, before = store.state(step), _state_before(store, path, step)
-    origin = path.position_of(step.host_checkpoint) if _enters(path, step) else position - 1
-    namespace = None if _enters(path, step) else step.namespace
-    keys = []
-    for key in (*state, *(key for key in step.changed if key in before and key not in state)):
-        value = state.get(key, ABSENT)
-        may_differ = key in step.changed or _enters(path, step)
-        old = before.get(key, ABSENT) if may_differ else value
-        changed = may_differ and not same(old, value)
-        earlier = (
-            path.writers(origin, key, namespace) if changed and origin is not None and origin >= 0 else []
-        )
-        writers = tuple(path.writers(position, key))
-        keys.append(KeyAtStep(KEY_LABELS.get(key, key), value, old, changed, writers, tuple(earlier)))
+    ledger, keys = ledger_of(store, path), []
+    state = ledger.state(position)
+    for key in (*state, *(key for key in path.steps[position].changed if key not in state)):
+        before, value = ledger.values(position, key)
+        changed = before is not value and differs(before, value)
+        if changed or value is not ABSENT:
+            keys.append(KeyAtStep(label_of(key), value, before, changed, ledger, position))
     return keys
-
-
-def _enters(path: BranchPath, step: Step) -> bool:
-    """Whether it is a subgraph's first step, whose values come from the graph around it."""
-    parent = path.history.find(step.parent, step.branch)
-    return bool(step.namespace) and (parent is None or (parent.is_bookkeeping and parent.parent is None))
-
-
-def _state_before(store: History, path: BranchPath, step: Step) -> Mapping[str, Value]:
-    if _enters(path, step):
-        host = path.history.find(step.host_checkpoint, step.branch)
-        inherited, own = store.state(host) if host else {}, store.state(step)
-        return {key: inherited[key] for key in own if key in inherited}
-    parent = path.history.find(step.parent, step.branch)
-    return store.state(parent) if parent and not (parent.is_bookkeeping and parent.parent is None) else {}

@@ -41,8 +41,11 @@ from inspector.probe.protocol import (
     RunSettings,
     RunStarted,
     SetBreakpoints,
+    SetWatched,
+    StepReached,
     Stop,
     Updated,
+    Verdict,
 )
 from inspector.stores.workspace import Workspace
 
@@ -75,6 +78,7 @@ class Runs:
         # The run that is to make the next thread.
         self._opening: LiveRun | None = None
         self._saved_more = False
+        watchpoints.on_change = self._tell_of_watchpoints
 
     @property
     def current(self) -> LiveRun | None:
@@ -190,6 +194,7 @@ class Runs:
                 settings=settings,
                 limit=self._preferences.step_limit,
                 breakpoints=tuple(self._preferences.breakpoints(graph.name)),
+                is_watched=self._watchpoints.watches(graph.name),
                 stream_tokens=self._preferences.stream_tokens,
                 record=record,
                 secrets=tuple(self._secrecy.mask.known),
@@ -201,11 +206,28 @@ class Runs:
             raise
         self._latest = {key: each for key, each in self._latest.items() if each.is_active}
         self._latest[graph.name, thread] = run
+        self._watchpoints.follow(run, self._cursor.history)
         self._opening = None if branch else run
         self._notify(Change.RUN | Change.TOKENS)
         return run
 
+    def _tell_of_watchpoints(self, graph: str) -> None:
+        for run in self.active:
+            if run.graph == graph:
+                self._runner.steer(SetWatched(self._watchpoints.watches(graph), id=run.request))
+
+    def _give_verdict(self, run: LiveRun, checkpoint: str) -> None:
+        fired = "the step could not be read"
+        try:
+            fired = self._watchpoints.check(run, checkpoint, self._secrecy.mask)
+        finally:
+            # The run waits for this.
+            self._runner.steer(Verdict(self._secrecy.strict_mask.text(fired), id=run.request))
+
     def _on_event(self, run: LiveRun, event: Event) -> None:
+        if isinstance(event, StepReached):
+            self._give_verdict(run, event.checkpoint)
+            return
         is_watched = run is self.current
         if isinstance(event, RunStarted):
             run.branch = event.branch
@@ -237,4 +259,5 @@ class Runs:
         if run is self.current:
             self._cursor.refresh()
         self._notify(Change.THREADS | Change.RUN | Change.TOKENS)
+        self._watchpoints.finish(run, self._secrecy.mask)
         return reply

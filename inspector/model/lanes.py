@@ -41,6 +41,17 @@ class Lane:
         """A folded step lies in its parent's column."""
         return bisect_left(self.positions, position)
 
+    def span(self, column: int) -> range:
+        """The positions that a column stands for. One past the last is the step that has not ended."""
+        start = self.positions[column - 1] + 1 if column else 0
+        return range(start, (self.positions[column] if column < len(self.positions) else start) + 1)
+
+    def groups_in(self, columns: range) -> list[Group]:
+        if not columns:
+            return []
+        first, last = self.span(columns[0]).start, self.span(columns[-1])[-1]
+        return [each for each in self.groups if each.first <= last and (each.parent or first) >= first]
+
 
 def branches_in_tree_order(history: ThreadHistory) -> list[Branch]:
     """Each fork lies under its parent, the latest to leave it nearest, so that no two lines cross."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from inspector.model.progress import open_nodes
 from inspector.model.thread_history import ThreadHistory
 from inspector.probe.description import START, Failure
+from inspector.probe.protocol import WATCHPOINT
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,9 @@ def outcome_of(history: ThreadHistory, branch: int) -> Outcome:
         return Outcome(
             label, f"Failed in {where}" if where else "Failed", innermost, record.failure, can_go_on
         )
+    if record.reason.startswith(WATCHPOINT):
+        sentence = f"Watchpoint: {record.reason.removeprefix(WATCHPOINT)}. Paused{before}"
+        return Outcome(label, sentence, innermost, None, can_go_on)
     sentences = {
         "breakpoint": f"Paused at a breakpoint{before}",
         "step": f"Paused{before}",

@@ -1,10 +1,10 @@
 """One branch's steps from the start of its thread, subgraph steps included, indexed for the cursor."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from typing import TYPE_CHECKING, TypeVar
 
-from inspector.model.history import Step, Task, Writer
+from inspector.model.history import Step, Task
 from inspector.probe.description import END, START
 
 if TYPE_CHECKING:
@@ -24,8 +24,10 @@ class BranchPath:
         self._positions: dict[str, int] = {}
         self._turns: list[int] = []
         self._edits: list[int] = []
+        self._keys: dict[str, dict[str, None]] = {}
         # Each of these lists positions in ascending order.
-        self._writes: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+        self._changes: defaultdict[tuple[str | None, str], list[int]] = defaultdict(list)
+        self._touches: defaultdict[str, list[int]] = defaultdict(list)
         self._inside: defaultdict[str | None, list[int]] = defaultdict(list)
         self._visits: defaultdict[str, list[int]] = defaultdict(list)
         self._routes: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
@@ -38,9 +40,13 @@ class BranchPath:
             self.steps.append(step)
             return True
         position = self.position_of(step.id)
-        if position is not None:
-            self.steps[position] = step
-        return position is not None
+        if position is None:
+            return False
+        # A delta channel's value is added to a step after it has been saved.
+        for key in set(step.changed).difference(self.steps[position].changed):
+            self._note_change(key, step, position)
+        self.steps[position] = step
+        return True
 
     def position_of(self, checkpoint: str | None) -> int | None:
         self._index()
@@ -103,39 +109,27 @@ class BranchPath:
         self._index()
         return _between(self._routes, self.turn_start(position), position)
 
-    def writers(self, position: int, key: str, namespace: str | None = None) -> list[Writer]:
-        """Who last wrote a key, going into subgraphs, and past those that only handed it back."""
+    def changes(self, key: str, namespace: str | None = None) -> list[int]:
+        """The steps, of one namespace or of all, at which a key may have changed."""
         self._index()
-        written = self._writes.get(
-            (self.steps[position].namespace if namespace is None else namespace, key), []
-        )
-        for index in range(bisect_right(written, position) - 1, -1, -1):
-            if found := self._writers_at(written[index], key):
-                return found
-        return []
+        return self._changes.get((namespace, key), [])
 
-    def _writers_at(self, position: int, key: str) -> list[Writer]:
-        step = self.steps[position]
-        if key in step.edited:
-            return [Writer("edit", False, position)]
-        tasks = [task for task in self.history.producers(step) if key in task.keys]
-        if step.source == "input" or any(task.node.endswith(START) for task in tasks):
-            host = self.position_of(step.host_checkpoint)
-            inherited = [] if host is None else self.writers(host, key)
-            return inherited or [Writer("input", False, position)]
-        found = []
-        for task in tasks:
-            inner = self._inside.get(task.id)
-            # A function that calls a subgraph returns what it likes, so it remains the writer.
-            inner = inner if task.is_graph else None
-            within = (
-                [each for each in self.writers(inner[-1], key) if each.position > inner[0]] if inner else []
-            )
-            if within:
-                found += within
-            elif not inner or key in step.changed:
-                found.append(Writer(task.node, True, position))
-        return found
+    def touches(self, key: str) -> list[int]:
+        """Those, and the steps at which it was written to no effect or dropped."""
+        self._index()
+        return self._touches.get(key, [])
+
+    def key_writers(self) -> dict[str, dict[str, None]]:
+        """Each key that any step touched, with the nodes that wrote it. The first to appear is first."""
+        self._index()
+        return self._keys
+
+    def before(self, step: Step) -> Step | None:
+        """What a step's values are compared with: its parent, but past the one that only holds an input."""
+        parent = self.history.find(step.parent, step.branch)
+        if parent and parent.is_bookkeeping and parent.parent:
+            return self.history.find(parent.parent, parent.branch)
+        return parent
 
     def _index(self) -> None:
         for position in range(self._indexed, len(self.steps)):
@@ -145,19 +139,32 @@ class BranchPath:
                 self._edits.append(position)
             if step.host_task:
                 self._inside[step.host_task].append(position)
-            written = {*step.edited, START} if step.source == "input" else {*step.edited}
+            for key in self._changed_keys(step):
+                self._note_change(key, step, position)
             if step.source == "input" and not step.namespace:
                 self._turns.append(position)
             for task in self.tasks(position):
                 if task.node == START:
                     self._turns.append(position)
-                written.update(task.keys)
+                for key in () if task.caller else (*task.keys, *task.dropped):
+                    self._keys.setdefault(key, {})[task.node] = None
+                    _note(self._touches[key], position)
                 _note(self._visits[task.node], position)
                 for route in routes_of(task):
                     _note(self._routes[route], position)
-            for key in written:
-                self._writes[step.namespace, key].append(position)
         self._indexed = len(self.steps)
+
+    def _note_change(self, key: str, step: Step, position: int) -> None:
+        self._keys.setdefault(key, {})
+        for index in (self._changes[step.namespace, key], self._changes[None, key], self._touches[key]):
+            _note(index, position)
+
+    def _changed_keys(self, step: Step) -> list[str]:
+        parent = self.history.find(step.parent, step.branch)
+        carried = parent.changed if parent and parent.is_bookkeeping and parent.parent else ()
+        changed = [key for key in (*step.changed, *carried) if key != START]
+        # Only an entrypoint keeps its input as a key.
+        return [*changed, *step.edited, *([START] if step.source == "input" else [])]
 
 
 def routes_of(task: Task) -> list[tuple[str, str]]:
@@ -173,8 +180,10 @@ def sibling(node: str, name: str) -> str:
 
 
 def _note(positions: list[int], position: int) -> None:
-    if not positions or positions[-1] != position:
+    if not positions or positions[-1] < position:
         positions.append(position)
+    elif positions[at := bisect_left(positions, position)] != position:
+        positions.insert(at, position)
 
 
 def _between(index: dict[K, list[int]], first: int, last: int) -> dict[K, list[int]]:

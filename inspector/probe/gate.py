@@ -1,4 +1,4 @@
-"""Ends a run between two steps, at any depth: for a breakpoint, a pause, a stop or the step limit.
+"""Ends a run between two steps, at any depth: for a breakpoint, a watchpoint, a pause, a stop or the limit.
 
 It listens where a parent graph would, so LangGraph calls it inside each loop before the step's tasks start.
 It leaves as a static breakpoint does, with an empty `GraphInterrupt`, so the run can always go on.
@@ -17,7 +17,7 @@ from langgraph.pregel.protocol import StreamProtocol
 from . import names
 from .control import RunControl
 from .description import START
-from .protocol import StopReason
+from .protocol import WATCHPOINT, StopReason, WatchReason
 from .saver import BranchSaver
 
 
@@ -75,6 +75,8 @@ class Gate:
         # Going on from a pause must get past it.
         if checkpoint in self._saver.resumed or START in scheduled.values() or not (scheduled or namespace):
             return
+        if self._control.is_watched and (fired := self._control.verdict_on(checkpoint)):
+            self._leave(WatchReason(WATCHPOINT + fired))
         if self._control.breakpoints:
             owner = names.owner_of(namespace)
             here = {(names.node_id(owner, name), "after") for name in ran}

@@ -1,15 +1,20 @@
 """The requests that the app sends to a probe, and the events that come back."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NewType
 
 from .description import Failure, GraphDescription, GraphRef
 
 RunStatus = Literal["running", "finished", "paused", "failed", "stopped"]
-StopReason = Literal["", "interrupt", "breakpoint", "step", "limit", "user", "crash"]
+# `WATCHPOINT`, followed by what fired.
+WatchReason = NewType("WatchReason", str)
+StopReason = (
+    Literal["", "interrupt", "breakpoint", "step", "limit", "user", "crash", "live_call"] | WatchReason
+)
 Breakpoint = tuple[str, str]  # a node id, and "before" or "after"
 
 DEFAULT_STEP_LIMIT = 100
+WATCHPOINT = "watchpoint: "
 
 
 # An edit travels as a patch, so that whatever the user left alone keeps its type and its secrets.
@@ -103,6 +108,8 @@ class Run(Request):
     settings: RunSettings = field(default_factory=RunSettings)
     limit: int = DEFAULT_STEP_LIMIT
     breakpoints: tuple[Breakpoint, ...] = ()
+    # Wait for a `Verdict` at each new step.
+    is_watched: bool = False
     single_step: bool = False
     stream_tokens: bool = True
     title: str = ""
@@ -140,20 +147,36 @@ class EditMemory(Request):
     patch: Patch | None
 
 
-# These three steer the run that has their id.
 @dataclass(frozen=True)
-class Stop(Request):
+class Steering(Request):
+    """It is meant for the run that has its id, and gets no reply."""
+
+
+@dataclass(frozen=True)
+class Stop(Steering):
     pass
 
 
 @dataclass(frozen=True)
-class Pause(Request):
+class Pause(Steering):
     pass
 
 
 @dataclass(frozen=True)
-class SetBreakpoints(Request):
+class SetBreakpoints(Steering):
     breakpoints: tuple[Breakpoint, ...]
+
+
+@dataclass(frozen=True)
+class SetWatched(Steering):
+    is_watched: bool
+
+
+@dataclass(frozen=True)
+class Verdict(Steering):
+    """Answers `StepReached` with the watchpoints that fired, or with "" to go on."""
+
+    fired: str
 
 
 @dataclass(frozen=True)
@@ -256,6 +279,13 @@ class CheckpointSaved(Event):
     checkpoint: str
     owner: str
     step: int
+
+
+@dataclass(frozen=True)
+class StepReached(Event):
+    """The run waits at this saved step for a `Verdict`."""
+
+    checkpoint: str
 
 
 @dataclass(frozen=True)

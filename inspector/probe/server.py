@@ -13,7 +13,7 @@ from . import wire
 from .control import RunControl
 from .failures import describe_failure, langgraph_problem
 from .outbox import Outbox
-from .protocol import Pause, Refused, Reply, Request, Run, SetBreakpoints, Stop
+from .protocol import Refused, Reply, Request, Run, Steering
 
 
 def serve() -> None:
@@ -23,7 +23,9 @@ def serve() -> None:
     outbox = Outbox(connection)
     requests: queue.SimpleQueue[Request] = queue.SimpleQueue()
     controls: dict[int, RunControl] = {}
-    reader = threading.Thread(target=_read, args=(connection, requests, controls), name="inspector inbox")
+    reader = threading.Thread(
+        target=_read, args=(connection, outbox, requests, controls), name="inspector inbox"
+    )
     reader.daemon = True
     reader.start()
     handle = _handler(outbox, controls)
@@ -51,18 +53,19 @@ def _handler(outbox: Outbox, controls: dict[int, RunControl]) -> Callable[[Reque
 
 def _read(
     connection: "Connection[bytes, bytes]",
+    outbox: Outbox,
     requests: queue.SimpleQueue[Request],
     controls: dict[int, RunControl],
 ) -> None:
     try:
         while True:
             request = wire.loads(connection.recv_bytes())
-            if isinstance(request, Stop | Pause | SetBreakpoints):
+            if isinstance(request, Steering):
                 if control := controls.get(request.id):
                     control.steer(request)
                 continue
             if isinstance(request, Run):
-                controls[request.id] = RunControl(request)
+                controls[request.id] = RunControl(request, outbox.send)
             requests.put(request)
     finally:
         # The app has gone. It made this process a group's leader, so that users' subprocesses end too.

@@ -169,6 +169,66 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         SEPARATOR,
         _project("inbox", "Inbox", lambda view: view.sidebar.toggle_inbox(), "Ctrl+I"),
     ),
+    "&State": (
+        _project(
+            "blame",
+            "Blame the selected value",
+            lambda view: view.link.blame_requested.emit(),
+            "Ctrl+L",
+            when=can.move,
+        ),
+        _project(
+            "previous_change",
+            "Previous change of the value",
+            lambda view: view.show_state().detail.jump(-1),
+            "Alt+Up",
+            when=can.move,
+        ),
+        _project(
+            "next_change",
+            "Next change of the value",
+            lambda view: view.show_state().detail.jump(1),
+            "Alt+Down",
+            when=can.move,
+        ),
+        _project(
+            "grid",
+            "Go to the grid of keys",
+            lambda view: view.show_history().focus_grid(),
+            "Ctrl+G",
+            when=can.move,
+        ),
+        SEPARATOR,
+        _project(
+            "watch_value",
+            "Break when the selected value changes",
+            lambda view: view.link.watch_value(view.link.shown_value),
+            "Ctrl+F9",
+            when=can.move,
+        ),
+        _project(
+            "watchpoints",
+            "Watchpoints…",
+            lambda view: view.show_history().open_pane(view.history.watches),
+            "Ctrl+Shift+W",
+        ),
+        SEPARATOR,
+        _project(
+            "search",
+            "Search the thread…",
+            lambda view: view.show_history().open_pane(view.history.search),
+            "Ctrl+Shift+F",
+            when=can.move,
+        ),
+        _project("next_hit", "Next hit", lambda view: view.history.jump_to_hit(1), "F3", when=can.move),
+        _project(
+            "previous_hit",
+            "Previous hit",
+            lambda view: view.history.jump_to_hit(-1),
+            "Shift+F3",
+            when=can.move,
+        ),
+    ),
     "&View": (
         Action(
             "palette", "Search or run a command…", lambda window: window.menus.show_palette(), ("Ctrl+K",)

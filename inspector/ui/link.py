@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from inspector.debugger.changes import Change
 from inspector.debugger.debugger import Debugger
+from inspector.model.diff import ValuePath, format_path
 from inspector.model.errors import UserError
 
 _FRAME_SECONDS = 0.033
@@ -26,6 +27,10 @@ class _Watcher:
 class Link(QObject):
     notice = Signal(str)
     node_selected = Signal(object)
+    # A path into the state at the cursor, to be shown in the State tab.
+    value_requested = Signal(object)
+    blame_requested = Signal()
+    watchpoints_requested = Signal()
     # A path into the state at the cursor, or () for no value in particular.
     edit_requested = Signal(object)
     removal_requested = Signal(object)
@@ -36,11 +41,14 @@ class Link(QObject):
     input_requested = Signal()
     # Two activities, or None to go back to the cursor's.
     comparison_changed = Signal(object)
+    shown_value_changed = Signal()
     _woken = Signal()
 
     def __init__(self, debugger: Debugger, parent: QObject) -> None:
         super().__init__(parent)
         self.debugger = debugger
+        # The path that the State tab explains.
+        self.shown_value: ValuePath = ()
         self._watchers: list[_Watcher] = []
         self._is_awake = False
         self._is_open = True
@@ -79,6 +87,15 @@ class Link(QObject):
             return False
         return True
 
+    def show_value(self, path: ValuePath) -> None:
+        if path != self.shown_value:
+            self.shown_value = path
+            self.shown_value_changed.emit()
+
+    def watch_value(self, path: ValuePath) -> None:
+        if path and self.attempt(lambda: self.debugger.watchpoints.add(format_path(path))):
+            self.watchpoints_requested.emit()
+
     def flush(self) -> None:
         started = time.monotonic()
         for watcher in self._watchers:
@@ -90,7 +107,7 @@ class Link(QObject):
 
     def close(self) -> None:
         self._is_open = False
-        for timer in (self._frame, self._pump, self._poll):
+        for timer in self.findChildren(QTimer):
             timer.stop()
         self.debugger.close()
 

@@ -17,6 +17,7 @@ from inspector.ui.panels.canvas_panel import CanvasPanel
 from inspector.ui.panels.compare_panel import ComparePanel
 from inspector.ui.panels.details import Details
 from inspector.ui.panels.sidebar import Sidebar
+from inspector.ui.panels.state_panel import StatePanel
 from inspector.ui.panels.top_bar import TopBar
 from inspector.ui.timeline.history_panel import HistoryPanel
 from inspector.ui.widgets import column, frame
@@ -24,8 +25,8 @@ from inspector.ui.widgets import column, frame
 if TYPE_CHECKING:
     from inspector.ui.menus import Menus
 
-_SIZES = {"sidebar": 236, "details": 440, "history": 170}
-_NARROW_SIZES = {"sidebar": 204, "details": 380, "history": 144}
+_SIZES = {"sidebar": 236, "details": 440, "history": 320}
+_NARROW_SIZES = {"sidebar": 204, "details": 380, "history": 208}
 _WIDE = 1450
 _HANDLE = 1
 
@@ -70,6 +71,10 @@ class ProjectView(QWidget):
         page.addWidget(self._down, 1)
         self.setLayout(page)
         link.environment_requested.connect(lambda: link.attempt(lambda: EnvironmentDialog(link, self).open()))
+        link.value_requested.connect(lambda path: link.attempt(lambda: self.show_state().select(path)))
+        link.blame_requested.connect(lambda: link.attempt(self.show_state().detail.show_blame))
+        link.watchpoints_requested.connect(self.show_history)
+        self.history.grid_toggled.connect(self._fit_history)
         link.watch(self, Change.GRAPH, self._remember)
 
     @property
@@ -91,6 +96,18 @@ class ProjectView(QWidget):
         )
         self.dock.setVisible(not comparing)
         self.link.invalidate(Change.PREFERENCES)
+
+    def show_state(self) -> StatePanel:
+        if not self.shows_panel("details"):
+            self.toggle_panel("details")
+        self.details.show_tab("State")
+        self.link.flush()
+        return self.details.state
+
+    def show_history(self) -> HistoryPanel:
+        if not self.shows_panel("history"):
+            self.toggle_panel("history")
+        return self.history
 
     def shows_panel(self, name: str) -> bool:
         return self._size(name) > 0
@@ -122,6 +139,10 @@ class ProjectView(QWidget):
         # Only once the graph has loaded, so that writing the settings never delays the first picture.
         if (graph := self.debugger.graphs.current) and not graph.is_loading:
             self.debugger.remember()
+
+    def _fit_history(self, has_grid: bool) -> None:
+        sizes = _SIZES if self.width() >= _WIDE else _NARROW_SIZES
+        self._resize("history", sizes["history"] if has_grid else self.history.height_without_grid)
 
     def _size(self, name: str) -> int:
         splitter, index = self._places[name]

@@ -9,6 +9,7 @@ COLUMN = 116
 BRACKETS, TITLES = 20, 22
 HEADER = BRACKETS + TITLES
 LANE = 28
+KEY_ROW = 28
 
 
 @dataclass(frozen=True)

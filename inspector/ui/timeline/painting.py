@@ -11,9 +11,9 @@ from inspector.ui.status import status_colour
 from inspector.ui.theme import GAP, RADIUS, SMALL, font, theme, tint
 from inspector.ui.timeline.geometry import BRACKETS, COLUMN, GUTTER, TITLES, Grid
 
-_CENTRE = Qt.AlignmentFlag.AlignCenter
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 @dataclass(frozen=True)
@@ -24,12 +24,11 @@ class Pending:
     status: str
 
 
-def paint_cursor(painter: QPainter, grid: Grid, column: int) -> None:
+def paint_cursor(painter: QPainter, grid: Grid, column: int, top: int, bottom: int) -> None:
+    """The timeline and the grid of keys each paint a part of the band."""
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(tint(theme.colours.accent, 0.09))
-    painter.drawRoundedRect(
-        QRectF(grid.left(column) + 2, BRACKETS, COLUMN - 4, grid.height - BRACKETS - 4), RADIUS, RADIUS
-    )
+    painter.drawRoundedRect(QRectF(grid.left(column) + 2, top, COLUMN - 4, bottom - top), RADIUS, RADIUS)
 
 
 def paint_titles(painter: QPainter, grid: Grid, lane: Lane, cursor: int, pending: Pending | None) -> None:
@@ -40,7 +39,7 @@ def paint_titles(painter: QPainter, grid: Grid, lane: Lane, cursor: int, pending
         else:
             text = f"{lane.positions[column]}  {lane.path.title(lane.positions[column])}"
         box = QRectF(grid.left(column) + GAP - 2, BRACKETS + 2, COLUMN - 2 * GAP + 4, TITLES)
-        _text(painter, box, text, colour, _CENTRE, bold=column == cursor)
+        paint_text(painter, box, text, colour, CENTRE, bold=column == cursor)
 
 
 def bracket_box(grid: Grid, lane: Lane, group: Group) -> QRectF:
@@ -61,7 +60,7 @@ def paint_bracket(painter: QPainter, grid: Grid, lane: Lane, group: Group) -> No
     sign = "" if group.parent is None else "+  " if group.is_folded else "−  "
     name = f"{group.size} inside" if group.is_folded else f"inside {owner.rpartition(':')[2]}"
     box.setLeft(max(box.left(), GUTTER))
-    _text(painter, box.adjusted(GAP, 0, -GAP, 0), sign + name, colour.name(), _LEFT, size=SMALL - 1)
+    paint_text(painter, box.adjusted(GAP, 0, -GAP, 0), sign + name, colour.name(), LEFT, size=SMALL - 1)
 
 
 def paint_line(
@@ -131,6 +130,15 @@ def paint_step(
     painter.setOpacity(1)
 
 
+def paint_mark(painter: QPainter, centre: QPointF, colour: str) -> None:
+    """A small flag beside a step at which a search or a watchpoint hit."""
+    painter.setPen(QPen(QColor(theme.colours.panel), 1))
+    painter.setBrush(QColor(colour))
+    painter.drawPolygon(
+        QPolygonF([centre + QPointF(*corner) for corner in ((9, -14), (22, -14), (15.5, -3))])
+    )
+
+
 def paint_pending(painter: QPainter, centre: QPointF, pending: Pending) -> None:
     painter.setPen(QPen(QColor(getattr(theme.colours, status_colour(pending.status))), 2.5))
     painter.setBrush(QColor(theme.colours.panel))
@@ -143,19 +151,19 @@ def paint_name(painter: QPainter, grid: Grid, lane: Lane, row: int, *, is_curren
         status_label(lane.branch.status, lane.branch.reason),
     )
     if status != "finished":
-        _text(painter, box, status, getattr(theme.colours, status_colour(status)), _RIGHT, size=SMALL - 1)
+        paint_text(painter, box, status, getattr(theme.colours, status_colour(status)), RIGHT, size=SMALL - 1)
         box.setWidth(box.width() - QFontMetrics(font(SMALL - 1)).horizontalAdvance(status) - GAP)
-    _text(
+    paint_text(
         painter,
         box,
         lane.branch.title,
         theme.colours.text if is_current else theme.colours.muted,
-        _LEFT,
+        LEFT,
         bold=is_current,
     )
 
 
-def _text(
+def paint_text(
     painter: QPainter,
     box: QRectF,
     text: str,
@@ -164,8 +172,9 @@ def _text(
     *,
     bold: bool = False,
     size: int = SMALL,
+    monospace: bool = False,
 ) -> None:
-    painter.setFont(font(size, bold=bold))
+    painter.setFont(font(size, bold=bold, monospace=monospace))
     painter.setPen(QColor(colour))
     shown = painter.fontMetrics().elidedText(
         text[:200].replace("\n", " "), Qt.TextElideMode.ElideRight, int(box.width())

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QGuiApplication,
@@ -31,6 +31,9 @@ from inspector.ui.widgets import plain_tooltip
 
 
 class Timeline(QAbstractScrollArea):
+    # Its columns, or the cursor among them, may have changed.
+    laid_out = Signal()
+
     def __init__(self, link: Link) -> None:
         super().__init__()
         self._link, self._debugger, self._cursor = link, link.debugger, link.debugger.cursor
@@ -38,12 +41,20 @@ class Timeline(QAbstractScrollArea):
         self._lanes: dict[int, tuple[object, Lane]] = {}
         self._folded: dict[str, bool] = {}
         self._followed: object = None
+        # Each is a branch and a position at which a search hit.
+        self.marks: set[tuple[int, int]] = set()
+        self.has_grid_below = True
         self.setAccessibleName("Timeline")
         self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.horizontalScrollBar().setSingleStep(COLUMN // 3)
         self.verticalScrollBar().setSingleStep(LANE // 2)
         link.watch(self, Change.CURSOR | Change.RUN, self._refresh)
         theme.changed.connect(self.viewport().update)
+
+    @property
+    def current_lane(self) -> Lane | None:
+        return self._lane(self._current_row()) if self._is_ready() else None
 
     def step_centre(self, branch: int, position: int) -> QPoint:
         row = self._row_of(branch)
@@ -70,9 +81,11 @@ class Timeline(QAbstractScrollArea):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setClipRect(QRect(GUTTER, 0, grid.width, grid.height))
             if lane.positions:
-                painting.paint_cursor(painter, grid, cursor)
+                bottom = grid.height + (LANE if self.has_grid_below else -4)
+                painting.paint_cursor(painter, grid, cursor, BRACKETS, bottom)
             painting.paint_titles(painter, grid, lane, cursor, pending)
-            for group in lane.groups:
+            seen = grid.columns(0, len(lane.positions) + 1)
+            for group in lane.groups_in(seen):
                 painting.paint_bracket(painter, grid, lane, group)
             painter.setClipRect(QRect(GUTTER, HEADER, grid.width, grid.height))
             self._paint_lanes(painter, grid, rows, current, cursor)
@@ -124,8 +137,11 @@ class Timeline(QAbstractScrollArea):
         if self.verticalScrollBar().maximum():
             super().wheelEvent(event)
         else:
-            bar = self.horizontalScrollBar()
-            bar.setValue(bar.value() - event.angleDelta().y() - event.angleDelta().x())
+            self.scroll_across(event)
+
+    def scroll_across(self, event: QWheelEvent) -> None:
+        bar = self.horizontalScrollBar()
+        bar.setValue(bar.value() - event.angleDelta().y() - event.angleDelta().x())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._followed = None
@@ -170,6 +186,7 @@ class Timeline(QAbstractScrollArea):
                 min(max(across.value(), GUTTER + (column + 1) * COLUMN - size.width()), (column - 1) * COLUMN)
             )
             down.setValue(min(max(down.value(), HEADER + (row + 1) * LANE - size.height()), row * LANE))
+        self.laid_out.emit()
 
     def _paint_lanes(self, painter: QPainter, grid: Grid, rows: range, current: int, cursor: int) -> None:
         history, on_path = self._cursor.history, self._lane(current).path.steps
@@ -177,6 +194,9 @@ class Timeline(QAbstractScrollArea):
         answered = {
             (each.branch, each.checkpoint) for each in history.interrupts if each.status == "answered"
         }
+
+        run = self._debugger.runs.current
+        fired = {(hit.branch, hit.position) for hit in run.hits} if run else set()
 
         def is_on_path(lane: Lane, column: int) -> bool:
             position = lane.positions[column]
@@ -212,6 +232,9 @@ class Timeline(QAbstractScrollArea):
                     is_cursor=is_taken and position == self._cursor.position,
                     was_answered=step.source == "loop" and (step.branch, step.parent) in answered,
                 )
+                for marks, colour in ((self.marks, theme.colours.accent), (fired, theme.colours.warning)):
+                    if marks and any((step.branch, each) in marks for each in lane.span(column)):
+                        painting.paint_mark(painter, grid.centre(column, row), colour)
             if pending := self._pending(lane):
                 painting.paint_pending(painter, grid.centre(len(lane.positions), row), pending)
 

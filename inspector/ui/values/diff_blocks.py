@@ -17,7 +17,7 @@ REMOVED, ADDED, MOVED, NEUTRAL = "−", "+", "↕", ""
 _LINE_HEIGHT = 18
 _INSET = 5
 _SIGN_WIDTH = 14
-_CAPTION_HEIGHT = 22
+CAPTION_HEIGHT = 22
 _BETWEEN = 4
 _ONE_LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 
@@ -27,17 +27,20 @@ class Side:
     sign: str
     pieces: list[Piece]
     tag: Tag | None = None
+    is_lost: bool = False
 
 
 class Block:
     """A caption, and below it a row for each side that has something to say."""
 
-    def __init__(self, caption: str, sides: list[Side], width: int, *, side_by_side: bool) -> None:
+    def __init__(
+        self, caption: str, sides: list[Side], width: int, *, side_by_side: bool, is_line: bool = False
+    ) -> None:
         self.caption, self.sides = caption, [side for side in sides if side.pieces]
         self.is_folded = any(piece.look == "fold" for side in sides for piece in side.pieces)
         self._width = width
         self._rows: list[_Row] = []
-        top = bottom = _CAPTION_HEIGHT if caption else 0
+        top = bottom = CAPTION_HEIGHT if caption else 0
         for side in self.sides:
             if side_by_side and side.sign in (REMOVED, ADDED):
                 column = (width - GAP) // 2
@@ -49,13 +52,13 @@ class Block:
         if side_by_side:
             for row in self._rows:
                 row.rect.setHeight(bottom - _BETWEEN - top)
-        self.height = bottom + _BETWEEN
+        self.height = bottom + (0 if is_line else _BETWEEN)
 
     def paint(self, painter: QPainter, visible: QRect) -> None:
         painter.setFont(font(SMALL, monospace=True))
         painter.setPen(QColor(theme.colours.muted))
         caption = painter.fontMetrics().elidedText(self.caption, Qt.TextElideMode.ElideMiddle, self._width)
-        painter.drawText(QRect(0, 0, self._width, _CAPTION_HEIGHT - 2), _ONE_LINE, caption)
+        painter.drawText(QRect(0, 0, self._width, CAPTION_HEIGHT - 2), _ONE_LINE, caption)
         for row in self._rows:
             if row.rect.intersects(visible):
                 row.paint(painter, visible)
@@ -70,7 +73,7 @@ class _Row:
             ADDED: (colours.success, colours.success_soft),
         }.get(side.sign, (colours.ink, colours.canvas))
         self._tag_width = min(pill_width(side.tag[0]), width // 2) if side.tag else 0
-        self._text = _text_layout(side.pieces, self._ink)
+        self._text = _text_layout(side, self._ink)
         left = GAP + 2 + (_SIGN_WIDTH if side.sign else 0)
         lines = 0
         self._text.beginLayout()
@@ -98,17 +101,21 @@ class _Row:
             paint_pill(painter, pill, text, theme.node_colour(node))
 
 
-def _text_layout(pieces: list[Piece], ink: str) -> QTextLayout:
+def _text_layout(side: Side, ink: str) -> QTextLayout:
     texts, formats, start = [], [], 0
-    for piece in pieces:
+    # Of a text that was revised, only the words that went are lost.
+    struck = "changed" if any(piece.look == "changed" for piece in side.pieces) else "plain"
+    for piece in side.pieces:
         # A changed line break needs something to carry its emphasis.
         line_break = "↵\u2028" if piece.look == "changed" and piece.text.isspace() else "\u2028"
         texts.append(text := piece.text.replace("\n", line_break).replace("\t", "    "))
         # Qt counts in UTF-16.
         length = len(text.encode("utf-16-le", "surrogatepass")) // 2
-        if piece.look != "plain":
-            span = QTextLayout.FormatRange()
-            span.start, span.length, span.format = start, length, _format(piece.look, ink)
+        is_struck = side.is_lost and piece.look == struck
+        if piece.look != "plain" or is_struck:
+            span, look = QTextLayout.FormatRange(), _format(piece.look, ink)
+            look.setFontStrikeOut(is_struck)
+            span.start, span.length, span.format = start, length, look
             formats.append(span)
         start += length
     layout = QTextLayout("".join(texts), font(SMALL, monospace=True))
@@ -125,6 +132,6 @@ def _format(look: str, ink: str) -> QTextCharFormat:
     if look == "changed":
         result.setFont(font(SMALL, bold=True, monospace=True))
         result.setBackground(tint(ink, 0.18))
-    else:
+    elif look != "plain":
         result.setForeground(QColor(theme.colours.accent if look == "fold" else theme.colours.muted))
     return result

@@ -1,6 +1,6 @@
 """The before and after of a value."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -13,8 +13,9 @@ from inspector.model.secrets import Mask
 from inspector.model.values import Value
 from inspector.ui.theme import GAP, PADDING, theme
 from inspector.ui.values.copying import copy_path, copy_value
-from inspector.ui.values.diff_blocks import ADDED, MOVED, NEUTRAL, REMOVED, Block, Side, Tag
+from inspector.ui.values.diff_blocks import ADDED, CAPTION_HEIGHT, MOVED, NEUTRAL, REMOVED, Block, Side, Tag
 from inspector.ui.values.diff_text import Piece, Wording
+from inspector.ui.values.lines import Line
 from inspector.ui.widgets import button
 
 _BATCH = 50
@@ -30,6 +31,7 @@ class _Subject:
     after_tag: Tag | None = None
     side_by_side: bool = False
     ignore_volatile: bool = False
+    is_lost: bool = False
 
 
 class DiffView(QAbstractScrollArea):
@@ -39,6 +41,8 @@ class DiffView(QAbstractScrollArea):
         super().__init__()
         self._margin = margin
         self.differences: list[Difference] = []
+        self.lines: Sequence[Line] = ()
+        self._heading = ""
         self.blocks: list[Block] = []
         self._subject, self._mask = _Subject(), Mask()
         self._rest: Iterator[Difference] = iter(())
@@ -65,11 +69,19 @@ class DiffView(QAbstractScrollArea):
         after_tag: Tag | None = None,
         side_by_side: bool = False,
         ignore_volatile: bool = False,
+        is_lost: bool = False,
+        lines: Sequence[Line] = (),
+        heading: str = "",
     ) -> None:
-        """Either value may be ABSENT. While `name` stays the same, so does the scroll position."""
+        """Either value may be ABSENT. While `name` stays the same, so does the scroll position.
+
+        `is_lost` strikes through what went, and `lines`, then `heading`, come above the differences.
+        """
         old, root = self._subject, (name,) if name else ()
-        self._subject = _Subject(before, after, root, before_tag, after_tag, side_by_side, ignore_volatile)
-        self._mask = mask
+        self._subject = _Subject(
+            before, after, root, before_tag, after_tag, side_by_side, ignore_volatile, is_lost
+        )
+        self._mask, self.lines, self._heading = mask, lines, heading
         if root != old.root or before is not old.before or after is not old.after:
             self._limit, self._unfolded = _BATCH, set()
         self._rest = diff(before, after, ignore_volatile=ignore_volatile)
@@ -117,7 +129,9 @@ class DiffView(QAbstractScrollArea):
             if value is not ABSENT:
                 menu.addAction(f"Copy {label} as JSON", lambda: copy_value(value, mask, path))
 
-        if index is not None and self.differences and (found := self.differences[index]).path:
+        if index is not None and (index := index - len(self.lines)) < 0:
+            offer("this", self.lines[index].value, subject.root)
+        elif index is not None and self.differences and (found := self.differences[index]).path:
             path = subject.root + found.path
             offer("old part", found.before, path)
             offer("new part", found.after, path)
@@ -148,6 +162,7 @@ class DiffView(QAbstractScrollArea):
     def _lay_out(self) -> None:
         bar, view = self.verticalScrollBar(), self.viewport()
         total = min(len(self.differences), self._limit) or int(self._subject.after is not ABSENT)
+        total += len(self.lines)
         height = sum(block.height for block in self.blocks)
         # Near the end nothing is left to guess, or the end would move away as it is reached.
         at_end = 0 < bar.maximum() == bar.value()
@@ -160,15 +175,30 @@ class DiffView(QAbstractScrollArea):
         if has_more:
             self._more.setGeometry(QRect(QPoint(self._margin, height - bar.value()), self._more.sizeHint()))
             height += self._more.height() + GAP
+        self._place_links()
         bar.setPageStep(view.height())
         bar.setMaximum(max(height - view.height(), 0))
         view.update()
 
+    def _place_links(self) -> None:
+        for line, (_, rect) in zip(self.lines, self._placed(), strict=False):
+            if line.link:
+                size = line.link.sizeHint()
+                line.link.setParent(self.viewport())
+                line.link.setGeometry(
+                    rect.right() - size.width(), rect.top(), size.width(), CAPTION_HEIGHT - 2
+                )
+                line.link.show()
+
     def _block(self, index: int) -> Block:
-        subject, caption = self._subject, ""
+        subject, caption, is_unfolded = self._subject, "", index in self._unfolded
+        if index < len(self.lines):
+            wording = Wording(self._mask, subject.root[-1] if subject.root else None, is_unfolded)
+            return self.lines[index].block(wording, self._block_width())
+        index -= len(self.lines)
         found = self.differences[index] if self.differences else None
         path = subject.root + (found.path if found else ())
-        wording = Wording(self._mask, path[-1] if path else None, index in self._unfolded)
+        wording = Wording(self._mask, path[-1] if path else None, is_unfolded)
         if found is None:
             sides = [Side(NEUTRAL, wording.whole(subject.after), subject.after_tag)]
         elif found.kind == "moved":
@@ -179,11 +209,17 @@ class DiffView(QAbstractScrollArea):
             # A tag holds for the whole side, so only the first row of each carries it.
             earlier = [each for each in self.differences[:index] if each.kind != "moved"]
             sides = [
-                Side(REMOVED, old, subject.before_tag if all(e.kind == "added" for e in earlier) else None),
+                Side(
+                    REMOVED,
+                    old,
+                    subject.before_tag if all(e.kind == "added" for e in earlier) else None,
+                    subject.is_lost,
+                ),
                 Side(ADDED, new, subject.after_tag if all(e.kind == "removed" for e in earlier) else None),
             ]
         if found and found.path:
             caption = self._mask.text(format_path(path)[:1000])
+        caption = f"{self._heading}  {caption}".strip() if index == 0 else caption
         return Block(caption, sides, self._block_width(), side_by_side=subject.side_by_side)
 
     def _block_width(self) -> int:

@@ -1,6 +1,6 @@
 """The rows of the value tree: what each one says, and which rows lie below it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -21,8 +21,8 @@ class KeyRow:
     key: str
     value: Value
     changed: bool = False
-    # Each is a label and a node's id, which is "" for the input or an edit.
-    writers: tuple[tuple[str, str], ...] = ()
+    # Asked only for rows in view. Each is a label and a node's id, which is "" for the input or an edit.
+    writers: Callable[[], tuple[tuple[str, str], ...]] = tuple
     note: str = ""
 
 
@@ -82,17 +82,7 @@ class ValueItem(QTreeWidgetItem):
         return mask.text(str(self.path[-1])[:1000])
 
     def summary(self, mask: Mask, width: int) -> str:
-        value = self.value
-        if self.page:
-            return ""
-        if is_message_list(value):
-            return count(len(value), "message")
-        if isinstance(value, list | tuple) and len(value) > _MOST_PREVIEWED_ITEMS:
-            return count(len(value), "item")
-        if isinstance(value, dict) and len(value) > PAGE:
-            return count(len(value), "key")
-        text = preview(value, mask, self.path[-1], width)
-        return text.removeprefix(f"{value.type_name} ") if isinstance(value, Record) else text
+        return "" if self.page else summary(self.value, mask, self.path[-1], width)
 
     def type_label(self) -> str:
         """A message's preview names its role already."""
@@ -105,9 +95,21 @@ class ValueItem(QTreeWidgetItem):
         if kind := getattr(self.value, "type_name", ""):
             title += f" ({kind})"
         lines = [title, preview(self.value, mask, self.path[-1], 600)]
-        if self.row and self.row.writers:
-            lines.insert(1, "Written by " + ", ".join(label for label, _ in self.row.writers))
+        if self.row and (writers := self.row.writers()):
+            lines.insert(1, "Written by " + ", ".join(label for label, _ in writers))
         return "\n".join(lines)
+
+
+def summary(value: Value, mask: Mask, name: object, width: int) -> str:
+    """A preview, or for a large container its size."""
+    if is_message_list(value):
+        return count(len(value), "message")
+    if isinstance(value, list | tuple) and len(value) > _MOST_PREVIEWED_ITEMS:
+        return count(len(value), "item")
+    if isinstance(value, dict) and len(value) > PAGE:
+        return count(len(value), "key")
+    text = preview(value, mask, name, width)
+    return text.removeprefix(f"{value.type_name} ") if isinstance(value, Record) else text
 
 
 def _later_pages(length: int) -> Iterator[Page]:

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from inspector.model.secrets import Mask
 from inspector.ui.theme import GAP, PADDING, RADIUS, SMALL, font, theme
 from inspector.ui.values.pill import PILL_HEIGHT, paint_pill, pill_width
-from inspector.ui.values.tree_items import KeyRow, ValueItem
+from inspector.ui.values.tree_items import ValueItem
 
 ROW_HEIGHT = 28
 INDENT = 16
@@ -27,17 +27,17 @@ def paint_item(painter: QPainter, rect: QRect, item: ValueItem, mask: Mask, prev
     if item.opens:
         _paint_chevron(painter, QPointF(rect.left() - INDENT / 2, middle), item.isExpanded())
     free = rect.adjusted(0, 0, -GAP, 0)
-    if row and row.writers:
-        _paint_writers(painter, free, row)
+    if row and (writers := row.writers()):
+        _paint_writers(painter, free, writers)
     if item.page:
-        _write(painter, free, item.label(mask), face, colours.muted)
+        write_text(painter, free, item.label(mask), face, colours.muted)
         return
     changed = bool(row and row.changed)
     # A nested label may push its preview aside, while the keys' previews stay in one column.
     room = preview_column - free.left() - PADDING
     room = room if row else max(room, free.width() // 2)
     key_face = font(SMALL, bold=changed, monospace=True)
-    _write(painter, free, item.label(mask), key_face, colours.text if row else colours.ink, room)
+    write_text(painter, free, item.label(mask), key_face, colours.text if row else colours.ink, room)
     if changed:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colours.accent))
@@ -47,14 +47,14 @@ def paint_item(painter: QPainter, rect: QRect, item: ValueItem, mask: Mask, prev
     room = free.width() - (painter.fontMetrics().horizontalAdvance(note) + GAP if note else 0)
     if (kind := item.type_label()) and room > _SHORTEST_PREVIEW:
         left = free.left()
-        _write(painter, free, kind, font(SMALL), colours.faint, room // 2)
+        write_text(painter, free, kind, font(SMALL), colours.faint, room // 2)
         room -= free.left() - left
-    _write(painter, free, item.summary(mask, max(room // 5, 2)), face, colours.muted, room)
+    write_text(painter, free, item.summary(mask, max(room // 5, 2)), face, colours.muted, room)
     if note:
-        _write(painter, free, note, face, colours.muted)
+        write_text(painter, free, note, face, colours.muted)
 
 
-def _write(
+def write_text(
     painter: QPainter, free: QRect, text: str, face: QFont, colour: str, room: int | None = None
 ) -> None:
     """Takes the space that it uses from the left of `free`."""
@@ -66,11 +66,11 @@ def _write(
     free.setLeft(free.left() + painter.drawText(free, _ONE_LINE, shown).width() + GAP)
 
 
-def _paint_writers(painter: QPainter, free: QRect, row: KeyRow) -> None:
+def _paint_writers(painter: QPainter, free: QRect, writers: tuple[tuple[str, str], ...]) -> None:
     """Takes the space that it uses from the right of `free`."""
-    text, node = row.writers[0]
-    if len(row.writers) > 1:
-        text += f" +{len(row.writers) - 1}"
+    text, node = writers[0]
+    if len(writers) > 1:
+        text += f" +{len(writers) - 1}"
     width = min(pill_width(text), free.width() // 3)
     top = free.top() + (free.height() - PILL_HEIGHT) // 2
     paint_pill(painter, QRect(free.right() - width, top, width, PILL_HEIGHT), text, theme.node_colour(node))

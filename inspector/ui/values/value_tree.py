@@ -41,6 +41,8 @@ class ValueTree(QTreeWidget):
 
     path_selected = Signal(object)
     edit_requested = Signal(object)
+    # A path, and the context menu that is about to open for it.
+    menu_opening = Signal(object, object)
 
     def __init__(self) -> None:
         super().__init__()
@@ -160,6 +162,7 @@ class ValueTree(QTreeWidget):
         if self._editable:
             menu.addSeparator()
             menu.addAction("Edit…", lambda: self.edit_requested.emit(path)).setShortcut(QKeySequence("F2"))
+        self.menu_opening.emit(path, menu)
         menu.popup(event.globalPos())
 
     def _arrange(

@@ -106,7 +106,10 @@ def test_huge_containers_open_in_pages(tree, as_dict):
 
 
 def test_secrets_stay_out_of_tooltips_and_copies(tree, qtbot):
-    rows = [KeyRow("order", ORDER, writers=(("<b>a", "a"), ("b", "b"))), KeyRow("vault", Secret({"pin": 1}))]
+    rows = [
+        KeyRow("order", ORDER, writers=lambda: (("<b>a", "a"), ("b", "b"))),
+        KeyRow("vault", Secret({"pin": 1})),
+    ]
     tree.set_rows(rows, Mask())
     assert not tree.select_path(("vault", "pin"))
     tree.select_path(("order",))

@@ -1,0 +1,184 @@
+"""Who changed a value: the nodes that really wrote it, in whichever subgraph."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from inspector.debugger.ledger import Ledger, Write, is_input
+from inspector.model.diff import ABSENT, ValuePath, same
+from inspector.model.history import Writer
+from inspector.model.path import BranchPath
+from inspector.model.reducing import Effect, Share, accumulates, differs, is_empty, shares, unwrapped
+from inspector.model.rendering import preview
+from inspector.model.secrets import Mask
+from inspector.model.selectors import Selector, pinned, select
+
+INPUT, EDIT, NOBODY = "input", "edit", "no writer"
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A value to follow through the steps."""
+
+    key: str
+    selector: Selector = ()
+    # None follows a key through all the subgraphs that have it.
+    namespace: str | None = ""
+
+
+@dataclass(frozen=True)
+class Alteration:
+    writer: Writer
+    effect: Effect
+    # Where the value lies in the state of the writer's step, which may be a subgraph's.
+    selector: Selector
+    # The step at which it reached the graph that was asked about.
+    landed: int
+
+
+def subject_at(ledger: Ledger, position: int, key: str, within: ValuePath) -> Subject:
+    """What is at that path at that step. A key that only subgraphs have is looked up in the latest."""
+    path = ledger.path
+    namespace: str | None = path.steps[position].namespace
+    if key not in ledger.state(position) and not path.changes(key, namespace):
+        namespace, changes = None, path.changes(key)
+        position = changes[max(bisect_right(changes, position) - 1, 0)] if changes else position
+    return Subject(key, pinned(ledger.state(position).get(key, ABSENT), within), namespace)
+
+
+def outermost(ledger: Ledger, position: int, subject: Subject) -> Subject:
+    """The same value in the graph around a subgraph, if it was handed up and can be told there."""
+    path, step = ledger.path, ledger.path.steps[position]
+    host = path.position_of(step.host_checkpoint)
+    if host is None or subject.namespace is None or any(isinstance(part, int) for part in subject.selector):
+        return subject
+    namespace = path.steps[host].namespace
+    changes = path.changes(subject.key, namespace)
+    for landing in changes[bisect_right(changes, host) :][:1]:
+        is_from_here = any(each.task.id == step.host_task for each in ledger.writes(landing, subject.key))
+        if is_from_here and differs(*ledger.values(landing, subject.key)):
+            return outermost(ledger, landing, replace(subject, namespace=namespace))
+    return subject
+
+
+def alterations(
+    ledger: Ledger, subject: Subject, span: range, *, newest_first: bool = False
+) -> Iterator[list[Alteration]]:
+    """A list for each step of the span that may have changed the key, so that a caller can pause."""
+    changes = ledger.path.changes(subject.key, subject.namespace)
+    indexes = range(bisect_left(changes, span.start), bisect_left(changes, span.stop))
+    for index in reversed(indexes) if newest_first else indexes:
+        position = changes[index]
+        if (host := _inherited_from(ledger, position, subject)) is None:
+            found = alterations_at(ledger, position, subject)
+            yield [
+                each for each in found if subject.namespace is not None or each.writer.position == position
+            ]
+        elif subject.namespace is not None:
+            around = replace(subject, namespace=ledger.path.steps[host].namespace)
+            yield from alterations(ledger, around, range(host + 1), newest_first=newest_first)
+
+
+def last_writers(
+    ledger: Ledger, position: int, subject: Subject, most: int | None = None
+) -> tuple[Writer, ...]:
+    """Those of the latest change at or before a step, if it is among the key's `most` latest."""
+    earlier = alterations(ledger, subject, range(position + 1), newest_first=True)
+    found = next(filter(None, islice(earlier, most)), [])
+    starts = {each.writer: _starts(ledger.path, each.writer.position) for each in reversed(found)}
+    latest: dict[str, int] = {}
+    for namespace, start in (place for each in starts.values() for place in each.items()):
+        latest[namespace] = max(start, latest.get(namespace, start))
+    last = [writer for writer, each in starts.items() if each.items() <= latest.items()]
+    return tuple(sorted(reversed(last), key=lambda writer: -writer.position))
+
+
+def alterations_at(ledger: Ledger, position: int, subject: Subject) -> list[Alteration]:
+    """Oldest first. Those made inside a subgraph are at that subgraph's steps."""
+    key, selector, step = subject.key, subject.selector, ledger.path.steps[position]
+    whole = ledger.values(position, key)
+    before, after = (select(each, selector) for each in whole)
+    if not differs(before, after):
+        return []
+    if key in step.edited:
+        return [Alteration(Writer(EDIT, False, position), "edited", selector, position)]
+    writes = ledger.writes(position, key)
+    deciding = shares(*whole, [each.value for each in writes], selector) if writes else []
+    given = [after if each.value is ABSENT else each.value for each in deciding]
+    effect = ledger.effect(position, key, before, after, given)
+    if not writes:
+        name = INPUT if step.source == "input" else EDIT if effect == "edited" else NOBODY
+        return [Alteration(Writer(name, False, position), effect, selector, position)]
+    was_added = accumulates(before, after, given)
+    found: dict[Writer, Alteration] = {}
+    for share in deciding:
+        write = writes[share.write]
+        inside, repeats = _inside(ledger, key, write, share)
+        found.update((each.writer, replace(each, landed=position)) for each in inside)
+        # A subgraph that hands back what it was given, to be added again, changes the value itself.
+        if not inside or (repeats and was_added):
+            writer = _writer(ledger, position, write)
+            found[writer] = Alteration(writer, effect, selector, position)
+    return sorted(found.values(), key=lambda each: each.writer.position)
+
+
+def outcome_text(ledger: Ledger, key: str, alteration: Alteration, mask: Mask) -> str:
+    """One line on the value that it left, or on the items that it appended."""
+    before, after = (
+        select(each, alteration.selector) for each in ledger.values(alteration.writer.position, key)
+    )
+    if alteration.effect == "appended":
+        after = after[len(before) :]
+    return "" if after is ABSENT else preview(after, mask, (key, *alteration.selector)[-1], width=80)
+
+
+def _starts(path: BranchPath, position: int) -> dict[str, int]:
+    """In its own graph and in each one around it, the step from which a step's work began."""
+    step = path.steps[position]
+    starts = {step.namespace: path.position_of(step.parent) or 0}
+    while (host := path.position_of(step.host_checkpoint)) is not None:
+        step = path.steps[host]
+        starts[step.namespace] = host
+    return starts
+
+
+def _inherited_from(ledger: Ledger, position: int, subject: Subject) -> int | None:
+    if (host := ledger.host_of_entry(position)) is None:
+        return None
+    outer, inner = (
+        select(ledger.state(at).get(subject.key, ABSENT), subject.selector) for at in (host, position)
+    )
+    return host if inner is not ABSENT and same(outer, inner) else None
+
+
+def _inside(ledger: Ledger, key: str, write: Write, share: Share) -> tuple[list[Alteration], bool]:
+    """What a task's subgraph did to its share, and whether the subgraph had been given some of that."""
+    inner = ledger.path.inner_positions(write.task)
+    if not inner or share.selector is None:
+        return [], False
+    # A function that calls a subgraph may return something else, and then it is the writer.
+    if not same(ledger.state(inner[-1]).get(key, ABSENT), unwrapped(write.value)):
+        return [], False
+    subject = Subject(key, share.selector, ledger.path.steps[inner[-1]].namespace)
+    changes = ledger.path.changes(key, subject.namespace)
+    found, repeats = [], False
+    for position in changes[bisect_left(changes, inner[0]) : bisect_right(changes, inner[-1])]:
+        if ledger.is_entry(position):
+            repeats = not is_empty(select(ledger.state(position).get(key, ABSENT), share.selector))
+        else:
+            found += alterations_at(ledger, position, subject)
+    return found, repeats
+
+
+def _writer(ledger: Ledger, position: int, write: Write) -> Writer:
+    if is_input(write.task):
+        return Writer(INPUT, False, position)
+    path = ledger.path
+    if inner := path.inner_positions(write.task):
+        # A node that leaves its subgraph with `Command.PARENT` writes in the subgraph's name.
+        last = path.steps[inner[-1]].id
+        left = [task for task in path.tasks(position) if task.status == "left" and task.checkpoint == last]
+        if len(left) == 1:
+            return Writer(left[0].node, True, position)
+    return Writer(write.task.node, True, position)

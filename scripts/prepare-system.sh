@@ -59,16 +59,4 @@ if ! "$python" -c 'import ensurepip' 2>/dev/null; then
     missing="$missing $("$python" -c 'import sys; print("python%d.%d-venv" % sys.version_info[:2])')"
 fi
 
-[ -n "$missing" ] || exit 0
-
-echo "Graph Inspector needs these system packages, and will now install them with apt-get:$missing"
-sudo=
-if [ "$(id -u)" -ne 0 ]; then
-    if ! sudo=$(command -v sudo); then
-        echo "There is no sudo here. Run this as root, then try again: apt-get install$missing" >&2
-        exit 1
-    fi
-fi
-# One unreachable third-party source fails the update, though the packages above may still install.
-$sudo apt-get update -qq || true
-$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+[ -z "$missing" ] || sh "$(dirname "$0")/install-packages.sh" $missing

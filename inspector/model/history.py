@@ -101,6 +101,20 @@ class Task(NamedTuple):
     dropped: tuple[str, ...]
     failure: Failure | None
 
+    @property
+    def is_uncertain(self) -> bool:
+        return False
+
+
+class UncertainTask(Task):
+    """Read from rows that cannot prove which node it was, or what it wrote on this branch."""
+
+    __slots__ = ()
+
+    @property
+    def is_uncertain(self) -> bool:
+        return True
+
 
 class Call(NamedTuple):
     """Something that ran inside one attempt of a task. The attempt itself is the root, of kind "task"."""

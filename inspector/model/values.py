@@ -6,6 +6,9 @@ from typing import Any
 
 Value = Any
 
+# The type name of a list of messages that was put together from stored writes, without its reducer.
+REBUILT = "rebuilt"
+
 
 class Record(dict[Any, Value]):
     """The fields of a message, a Pydantic model or a dataclass."""

@@ -1,0 +1,1 @@
+"""The checkpoints that another application keeps in SQLite or Postgres. They are only ever read."""

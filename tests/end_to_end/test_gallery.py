@@ -76,6 +76,8 @@ def test_a_pitfall_leads_to_a_comparison_with_its_fix(user):
     user.press("Run broken")
     user.wait_idle()
     assert user.shown_value("total") == 80
+    user.wait(lambda: user.debugger.findings.shown)
+    assert [each.kind for each in user.debugger.findings.shown] == ["dropped-key"]
     user.press("Next", note)
     assert note.text.text() == gallery.sample_at(gallery.PITFALLS, "misspelt_key").steps[1]
     user.press("Run fixed")

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from inspector.model.rendering import preview
+from inspector.model.secrets import Mask
 from inspector.model.values import Value
 from inspector.probe.description import SourceSpan
 
@@ -31,3 +33,15 @@ class Finding:
     lost_at: tuple[int, ...] = ()
     evidence: tuple[Evidence, ...] = ()
     source: SourceSpan | None = None
+    # The same for every time that it happens, in any thread of the graph.
+    cause: str = ""
+    # Other nodes that it set off, or kept from running.
+    affects: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return self.kind.replace("-", " ").capitalize()
+
+    def preview(self, evidence: Evidence, mask: Mask, width: int) -> str:
+        """A value can be a secret by the name of its key."""
+        return preview(evidence.value, mask, self.key or evidence.label, width)

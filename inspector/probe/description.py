@@ -8,6 +8,11 @@ END = "__end__"
 
 NodeKind = Literal["start", "end", "node", "subgraph", "task"]
 EdgeKind = Literal["edge", "router", "goto", "join", "send", "call"]
+# A "value" takes one write a step. A "passing" one is cleared a step later, and so is a "topic".
+ChannelKind = Literal["value", "reducer", "delta", "passing", "topic", "other"]
+# A reducer "keeps" one argument whatever the other holds, "compares" them to choose, "mutates" one in
+# place, or takes "either" with `or` or `and`.
+ReducerHabit = Literal["keeps", "compares", "mutates", "either"]
 JsonSchema = dict[str, Any]
 
 
@@ -76,6 +81,70 @@ class StateKey:
     # The subgraph whose state has the key, or "" at the top.
     owner: str = ""
     reducer: str | None = None
+    channel: ChannelKind = "other"
+    # Of a reducer that the user wrote.
+    reducer_source: SourceSpan | None = None
+    reducer_habits: tuple[ReducerHabit, ...] = ()
+    is_output: bool = True
+
+
+@dataclass(frozen=True)
+class StateUse:
+    """What the source of a node or a router does with the state. All but the flags list keys."""
+
+    reads: tuple[str, ...] = ()
+    # The state goes where the analysis cannot follow, so any key may be read.
+    escapes: bool = False
+    # It returns the state that it was given.
+    echoes: bool = False
+    # What its input schema leaves out.
+    unseen: tuple[str, ...] = ()
+    # Asked whether they are empty.
+    tests: tuple[str, ...] = ()
+    # It puts the items that they held into its update, or else only some of those.
+    hands_back: tuple[str, ...] = ()
+    narrows: tuple[str, ...] = ()
+    # Given nothing but an empty constant.
+    clears: tuple[str, ...] = ()
+    # Their values are changed in place.
+    mutates: tuple[str, ...] = ()
+    # Set on the state itself, which reaches nobody, and never returned.
+    strands: tuple[str, ...] = ()
+    # The line at which it sets or changes a key.
+    lines: tuple[tuple[str, int], ...] = ()
+
+    def could_read(self, key: str) -> bool:
+        return key in self.reads or (self.escapes and key not in self.unseen)
+
+
+@dataclass(frozen=True)
+class Router:
+    name: str
+    use: StateUse
+    source: SourceSpan | None = None
+    # Those of its path map, if it has one.
+    answers: tuple[str, ...] = ()
+    # Without a schema of its own, it also gets whatever its node returned.
+    sees_update: bool = False
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    """What a node's code and wiring say that it can do."""
+
+    node: str
+    use: StateUse = StateUse()
+    routers: tuple[Router, ...] = ()
+    # The targets of its static edges.
+    successors: tuple[str, ...] = ()
+    # Its source has a `Command(goto=END)`.
+    goes_to_end: bool = False
+
+
+@dataclass(frozen=True)
+class Join:
+    sources: tuple[str, ...]
+    target: str
 
 
 @dataclass(frozen=True)
@@ -88,6 +157,8 @@ class GraphDescription:
     # The input key that takes messages, if the graph can be chatted with.
     chat_key: str | None = None
     langgraph_version: str = ""
+    behaviours: tuple[Behaviour, ...] = ()
+    joins: tuple[Join, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,12 @@
 """What a node's raw return value says that its writes do not."""
 
 from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
 from typing import Any
 
 from langgraph.pregel import Pregel
 from langgraph.types import Command, Send
+from pydantic import BaseModel
 
 from . import names
 from .anatomy import builder_of
@@ -37,8 +39,15 @@ def _parts(returned: Any) -> list[Any]:
 
 def _keys(returned: Any) -> Iterator[Any]:
     for part in _parts(returned):
+        # Such an update is for the parent's schema, and is judged when it gets there.
+        if isinstance(part, Command) and part.graph == Command.PARENT:
+            continue
         update = part.update if isinstance(part, Command) else part
         if isinstance(update, dict):
             yield from update
+        elif isinstance(update, BaseModel):
+            yield from sorted(update.model_fields_set)
+        elif is_dataclass(update):
+            yield from (field.name for field in fields(update))
         elif isinstance(part, Command) and isinstance(update, list | tuple):
             yield from (pair[0] for pair in update if isinstance(pair, tuple) and pair)

@@ -2,14 +2,11 @@
 
 import ast
 import inspect
-import linecache
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
+from .definitions import Definition, definition_of
 from .description import SourceSpan
-from .failures import is_users_file
-
-Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
 
 def function_of(runnable: Any) -> Any:
@@ -38,7 +35,8 @@ def span_of(runnable: Any) -> SourceSpan | None:
     function = function_of(runnable)
     if definition := _definition(function):
         code = function.__code__
-        return SourceSpan(code.co_filename, code.co_firstlineno, definition.end_lineno or code.co_firstlineno)
+        last = definition.tree.end_lineno or code.co_firstlineno
+        return SourceSpan(code.co_filename, code.co_firstlineno, last)
     try:
         lines, first = inspect.getsourcelines(function)
         return SourceSpan(inspect.getfile(function), first, first + len(lines) - 1)
@@ -63,25 +61,9 @@ def send_targets(runnable: Any) -> set[str | None]:
 
 def _calls(runnable: Any) -> list[ast.Call]:
     definition = _definition(function_of(runnable))
-    return [each for each in ast.walk(definition) if isinstance(each, ast.Call)] if definition else []
+    return [each for each in definition.nodes if isinstance(each, ast.Call)] if definition else []
 
 
-def _definition(function: Any) -> Function | None:
+def _definition(function: Any) -> Definition | None:
     code = getattr(function, "__code__", None)
-    return _definitions(code.co_filename).get(code.co_firstlineno) if code else None
-
-
-@cache
-def _definitions(path: str) -> dict[int, Function]:
-    """A file's functions by their first line, which is that of the first decorator."""
-    if not is_users_file(path):
-        return {}
-    try:
-        tree = ast.parse("".join(linecache.getlines(path)))
-    except SyntaxError:
-        return {}
-    found: dict[int, Function] = {}
-    for node in ast.walk(tree):
-        if isinstance(node, Function):
-            found.setdefault(min(each.lineno for each in (node, *getattr(node, "decorator_list", ()))), node)
-    return found
+    return definition_of(code) if code else None

@@ -1,6 +1,6 @@
 """The canvas: a topology, what it has done, and the controls for looking at it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from inspector.layout.geometry import Direction, Geometry, Request, enclosing
 from inspector.model.activity import Activity
+from inspector.model.finding import Finding
 from inspector.probe.description import Topology
 from inspector.ui.canvas.finder import Finder
 from inspector.ui.canvas.interactive_view import InteractiveView
 from inspector.ui.canvas.layouts import Layouts
 from inspector.ui.canvas.marks import Marks, apply_marks
-from inspector.ui.canvas.node_item import Moment
+from inspector.ui.canvas.node_item import Badge, Moment
 from inspector.ui.canvas.overlays import Controls, Legend, Progress
 from inspector.ui.canvas.scene import Scene, layout_request, subgraphs
 from inspector.ui.canvas.view import MARGIN, empty_scene
@@ -77,6 +78,11 @@ class Canvas(QWidget):
 
     def set_breakpoints(self, breakpoints: frozenset[tuple[str, Moment]]) -> None:
         self._mark(breakpoints=breakpoints)
+
+    def set_findings(self, findings: Iterable[Finding]) -> None:
+        self._mark(
+            badges=tuple((Badge(each.title, each.certainty == "fault"), each.nodes) for each in findings)
+        )
 
     def select_node(self, node_id: str | None) -> None:
         self._mark(selected=node_id)

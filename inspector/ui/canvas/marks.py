@@ -11,7 +11,7 @@ from inspector.model.activity import Activity
 from inspector.probe.description import Node
 from inspector.ui.canvas import looks
 from inspector.ui.canvas.looks import EdgeLook, NodeLook
-from inspector.ui.canvas.node_item import MOMENTS, Moment
+from inspector.ui.canvas.node_item import MOMENTS, Badge, Moment, NodeItem
 from inspector.ui.canvas.scene import Scene
 
 Key = TypeVar("Key")
@@ -25,6 +25,8 @@ class Marks:
     breakpoints: frozenset[tuple[str, Moment]] = frozenset()
     selected: str | None = None
     matches: tuple[str, ...] = ()
+    # Each finding's badge, with its nodes.
+    badges: tuple[tuple[Badge, tuple[str, ...]], ...] = ()
 
     @property
     def at_rest(self) -> bool:
@@ -55,6 +57,8 @@ def apply_marks(scene: Scene, marks: Marks, before: Marks | None = None) -> list
         before.matches,
     ):
         changed += _apply_choices(scene, marks)
+    if marks.badges != (before.badges if before else ()):
+        changed += _apply_badges(scene, marks)
     return changed
 
 
@@ -89,6 +93,17 @@ def _apply_choices(scene: Scene, marks: Marks) -> Iterator[QRectF]:
         wanted = (breakpoints, item is selected, item in matched)
         if wanted != (item.breakpoints, item.selected, item.matched):
             item.breakpoints, item.selected, item.matched = wanted
+            yield item.bounds
+
+
+def _apply_badges(scene: Scene, marks: Marks) -> Iterator[QRectF]:
+    wanted: dict[NodeItem | None, tuple[Badge, ...]] = {}
+    for badge, nodes in marks.badges:
+        for holder in set(map(scene.item_for, nodes)):
+            wanted[holder] = (*wanted.get(holder, ()), badge)
+    for item in scene.nodes.values():
+        if item.badges != wanted.get(item, ()):
+            item.badges = wanted.get(item, ())
             yield item.bounds
 
 

@@ -1,7 +1,7 @@
 """What cards, subgraph frames and terminals share: the border, highlights and breakpoints."""
 
 from abc import ABC, abstractmethod
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
@@ -9,16 +9,26 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from inspector.layout.geometry import Box, Size
 from inspector.probe.description import Node
 from inspector.ui.canvas.looks import SEPARATOR, NodeLook, colour, traits
+from inspector.ui.canvas.text import CENTRE, STRONG_DETAIL
 from inspector.ui.theme import theme, tint
 
 Moment = Literal["before", "after"]
 MOMENTS: tuple[Moment, ...] = ("before", "after")
+
+
+class Badge(NamedTuple):
+    """A finding, as a node shows it."""
+
+    title: str
+    is_fault: bool
+
 
 UNKNOWN_TARGETS = "targets unknown"
 # How far highlights and markers reach beyond the box.
 OVERHANG = 10
 MARKER_RADIUS = 4.5
 MARKER_GRAB = 9
+BADGE_RADIUS = 9
 
 
 class NodeItem(ABC):
@@ -32,6 +42,7 @@ class NodeItem(ABC):
         self.bounds = self.rect.adjusted(-OVERHANG, -OVERHANG, OVERHANG, OVERHANG)
         self.look = NodeLook()
         self.breakpoints: tuple[Moment, ...] = ()
+        self.badges: tuple[Badge, ...] = ()
         self.selected = self.matched = self.hovered = False
 
     @classmethod
@@ -53,6 +64,8 @@ class NodeItem(ABC):
         """Its one colour when it is too small for anything more."""
         if self.selected or self.matched:
             return QColor(theme.colours.text)
+        if self.badges:
+            return self._badge_colour()
         if self.look.tone:
             return colour(self.look.tone)
         return colour("strong_border") if self.look.dimmed else theme.node_colour(self.node.id)
@@ -81,6 +94,7 @@ class NodeItem(ABC):
         if self.node.unknown_targets:
             lines.append("Its router declares no targets. Edges appear as runs take them.")
         lines += (f"The graph itself pauses {each} it." for each in MOMENTS if self._is_static(each))
+        lines += (f"{'Fault' if each.is_fault else 'Suspect'}: {each.title.lower()}" for each in self.badges)
         return "\n".join(lines)
 
     def paint_markers(self, painter: QPainter) -> None:
@@ -104,6 +118,22 @@ class NodeItem(ABC):
                 painter.setBrush(QColor(colours.danger_soft))
             radius = MARKER_RADIUS + 0.5 if chosen else 2.5 if static else MARKER_RADIUS
             painter.drawEllipse(centre, radius, radius)
+
+    def paint_badge(self, painter: QPainter) -> None:
+        """On the top right corner. A fault's is square, so that colour is not the only cue."""
+        if not self.badges:
+            return
+        badge = QRectF(0, 0, 2 * BADGE_RADIUS, 2 * BADGE_RADIUS)
+        badge.moveCenter(self.rect.topRight() + QPointF(-2, 1))
+        radius = 5 if any(each.is_fault for each in self.badges) else BADGE_RADIUS
+        painter.setPen(QPen(QColor(theme.colours.raised), 1.2))
+        painter.setBrush(self._badge_colour())
+        painter.drawRoundedRect(badge, radius, radius)
+        text = str(min(len(self.badges), 9)) if len(self.badges) > 1 else "!"
+        STRONG_DETAIL.draw(painter, badge, text, theme.colours.on_accent, CENTRE)
+
+    def _badge_colour(self) -> QColor:
+        return colour("danger" if any(each.is_fault for each in self.badges) else "warning")
 
     def paint_toggle(self, painter: QPainter) -> None:
         if self.toggle_rect().isEmpty():

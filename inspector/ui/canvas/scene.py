@@ -95,6 +95,7 @@ class Scene:
             edge.paint_label(painter)
         for item in nodes:
             item.paint_markers(painter)
+            item.paint_badge(painter)
             if toggles:
                 item.paint_toggle(painter)
 

@@ -41,6 +41,7 @@ class CanvasPanel(QStackedWidget):
         link.watch(
             None, Change.GRAPH | Change.CURSOR | Change.RUN | Change.PREFERENCES | Change.MASK, self._refresh
         )
+        link.watch(None, Change.FINDINGS, lambda: self.canvas.set_findings(self._debugger.findings.shown))
 
     def turn(self) -> None:
         self.canvas.set_direction("right" if self.direction == "down" else "down")

@@ -1,0 +1,35 @@
+"""Names in findings' sentences, and what the names in users' code suggest."""
+
+import re
+from collections.abc import Iterable
+
+from inspector.findings.code import is_start
+
+_MOST_LISTED = 4
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+
+
+def named(node: str) -> str:
+    return "the input" if is_start(node) else node
+
+
+def opening(node: str) -> str:
+    """At the start of a sentence. A node's name keeps its case."""
+    return "The input" if is_start(node) else node
+
+
+def listed(names: Iterable[str]) -> str:
+    each = [named(name) for name in dict.fromkeys(names)]
+    if len(each) > _MOST_LISTED:
+        each[_MOST_LISTED - 1 :] = [f"{len(each) - _MOST_LISTED + 1} others"]
+    return " and ".join(filter(None, (", ".join(each[:-1]), *each[-1:])))
+
+
+def short(node: str) -> str:
+    """As its own graph's code spells it."""
+    return node.rpartition(":")[2]
+
+
+def suggests(name: str, stems: tuple[str, ...]) -> bool:
+    """A word of the name starts with one of the stems."""
+    return any(word.lower().startswith(stems) for word in _WORD.findall(short(name)))

@@ -1,0 +1,16 @@
+import re
+
+import pytest
+
+from tests.findings.conftest import GREETING
+from tests.support.driver import GRAPHS
+
+CASES = re.findall(r"^def ([a-z]\w+)", (GRAPHS / "healthy.py").read_text(encoding="utf-8"), re.MULTILINE)
+WITHOUT_MESSAGES = ("read_through_a_property",)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_healthy_graph_gives_no_finding(check, drive, case):
+    found = check(f"healthy.{case}", {"n": 0} if case in WITHOUT_MESSAGES else GREETING)
+    assert drive.branch.failure is None
+    assert [(each.kind, each.message) for each in found] == []

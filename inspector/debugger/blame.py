@@ -86,12 +86,12 @@ def last_writers(
     """Those of the latest change at or before a step, if it is among the key's `most` latest."""
     earlier = alterations(ledger, subject, range(position + 1), newest_first=True)
     found = next(filter(None, islice(earlier, most)), [])
-    starts = {each.writer: _starts(ledger.path, each.writer.position) for each in reversed(found)}
+    starts = {each.writer: _starts(ledger.path, each.writer.position) for each in found}
     latest: dict[str, int] = {}
     for namespace, start in (place for each in starts.values() for place in each.items()):
         latest[namespace] = max(start, latest.get(namespace, start))
     last = [writer for writer, each in starts.items() if each.items() <= latest.items()]
-    return tuple(sorted(reversed(last), key=lambda writer: -writer.position))
+    return tuple(sorted(last, key=lambda writer: -writer.position))
 
 
 def alterations_at(ledger: Ledger, position: int, subject: Subject) -> list[Alteration]:

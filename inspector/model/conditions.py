@@ -154,8 +154,8 @@ class _Evaluator(simpleeval.EvalWithCompoundTypes):  # type: ignore[misc]
         """The library's own also walks every value in search of modules, which inert values cannot hold."""
         self._check_time()
         value = self.nodes[type(node)](node)
-        # A comprehension's own names hold items that no lookup has seen.
-        return self._shown(None, value) if isinstance(node, ast.Name) else value
+        # A call, or a comprehension's own name, can give an item that no lookup has seen.
+        return self._shown(None, value) if isinstance(node, ast.Name | ast.Call) else value
 
     def _eval_name(self, node: ast.Name) -> Value:
         return self._previous if node.id == PREVIOUS else self._look_up(node, self._state, node.id)

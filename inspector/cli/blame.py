@@ -2,7 +2,7 @@
 
 import click
 
-from inspector.cli.opening import open_thread, opened
+from inspector.cli.opening import find_step, open_thread, opened
 from inspector.cli.options import branch_option, output_options, project_options
 from inspector.cli.printing import print_json, print_table, print_text
 from inspector.cli.reports import head_of
@@ -73,7 +73,7 @@ def blame(
 
 def _extent(debugger: Debugger, at: str | None) -> tuple[BranchPath, int, int]:
     """The steps, the position whose state the path refers to, and the position before which to stop."""
-    path, step = debugger.cursor.path, debugger.cursor.find_step(at) if at else head_of(debugger)
+    path, step = debugger.cursor.path, find_step(debugger, at) if at else head_of(debugger)
     if path is None or step is None or not path.steps:
         raise UserError("The thread has no steps yet.")
     if at and path.position_of(step.id) is None and step.branch != path.branch:
@@ -102,10 +102,10 @@ def _subject(debugger: Debugger, ledger: Ledger, position: int, wanted: ValuePat
 
 def _blame(debugger: Debugger, ledger: Ledger, subject: Subject, stop: int) -> list[Alteration]:
     found = [each for some in alterations(ledger, subject, range(stop)) for each in some]
-    if not debugger.pending_decodes:
+    if not debugger.is_decoding:
         return found
     # That reading asked the probe for the values that only the graph's own serializer can read.
-    debugger.wait_until(lambda: not debugger.pending_decodes)
+    debugger.wait_until(lambda: not debugger.is_decoding)
     return _blame(debugger, ledger, subject, stop)
 
 
@@ -118,4 +118,5 @@ def _entry(path: BranchPath, found: Alteration) -> dict[str, Value]:
         "step": step.number,
         "node": writer.name if writer.is_node else others[writer.name],
         "effect": found.effect,
+        "uncertain": writer.is_uncertain,
     }

@@ -7,7 +7,7 @@ import click
 from inspector.cli.opening import find_thread, load_graph, open_thread, opened
 from inspector.cli.options import Given, Json, branch_option, output_options, project_options
 from inspector.cli.printing import failure_text, print_json, print_text
-from inspector.cli.run import _finish
+from inspector.cli.run import finish_run
 from inspector.debugger.debugger import Debugger
 from inspector.model.errors import UserError
 from inspector.model.finding import Finding
@@ -70,7 +70,7 @@ def _run(debugger: Debugger, graph: str | None, thread: str | None, given: Value
     description = load_graph(debugger, debugger.graph_name or graph)
     if description.input_schema.get("type") == "object" and not isinstance(given, dict):
         raise UserError(f"The input of {description.name} must be a JSON object.")
-    _finish(debugger, debugger.runs.send_input(given, new_thread=thread))
+    finish_run(debugger, debugger.runs.send_input(given, new_thread=thread))
 
 
 def _report(debugger: Debugger, as_json: bool) -> bool:

@@ -33,6 +33,10 @@ def draw(target: str, output: Path, graph: str | None, python: str | None, as_js
         )
     with opened(target, python) as debugger:
         description = load_graph(debugger, graph)
+        if not description.topology.nodes:
+            raise UserError(
+                "A store does not hold its graph. `export --thread` draws the path that a thread took."
+            )
     topology = description.topology
     if suffix in _PICTURES:
         from inspector.ui.canvas.export import export_picture

@@ -37,7 +37,8 @@ class _Commands(click.Group):
 def commands() -> None:
     """A debugger for LangGraph. With a TARGET alone, or nothing, it opens the window.
 
-    A TARGET is a folder, a langgraph.json, file.py, file.py:attribute or module:attribute.
+    A TARGET is a folder, a langgraph.json, file.py, file.py:attribute or module:attribute;
+    or a SQLite checkpoint file, a postgresql:// URL, an Agent Server's http(s):// URL, or a recording.
     """
 
 

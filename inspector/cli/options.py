@@ -44,7 +44,19 @@ class Json(click.ParamType[Given]):
         return Given(parsed)
 
 
+def given_store() -> str | None:
+    """`--store` only says what is to be opened, so it is not handed to each command."""
+    return click.get_current_context().meta.get("store")
+
+
 def project_options(command: Command) -> Command:
+    command = click.option(
+        "--store",
+        metavar="STORE",
+        expose_value=False,
+        callback=lambda context, _, value: context.meta.update(store=value),
+        help="The application's SQLite file or postgresql:// URL, to be seen with the project.",
+    )(command)
     command = click.option("--python", metavar="EXE", help="The interpreter that runs the project's code.")(
         command
     )

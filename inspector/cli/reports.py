@@ -4,12 +4,12 @@ from datetime import datetime
 
 import click
 
-from inspector.cli.opening import open_thread, opened, threads_of
+from inspector.cli.opening import find_step, open_thread, opened, threads_of
 from inspector.cli.options import branch_option, output_options, project_options
 from inspector.cli.printing import print_json, print_table, print_text
 from inspector.debugger.debugger import Debugger
 from inspector.debugger.reading import result_of
-from inspector.model.history import Step, Task
+from inspector.model.history import Step, Task, ThreadSummary
 from inspector.model.messages import is_message_list, parse_message
 from inspector.model.rendering import preview, to_json, to_text
 from inspector.model.secrets import Mask
@@ -30,14 +30,15 @@ def threads(target: str, graph: str | None, python: str | None, as_json: bool, r
         rows = [
             {
                 "thread": each.id,
-                "graph": each.graph,
+                "graph": each.graph or None,
+                "kept": "outside" if each.is_outside else "workspace",
                 "status": each.status,
                 "checkpoints": each.checkpoints,
                 "branches": each.branches,
                 "updated": datetime.fromtimestamp(each.updated).astimezone().isoformat(timespec="seconds"),
-                "title": each.title,
+                "title": debugger.mask.text(each.title),
             }
-            for each in threads_of(debugger, graph)
+            for each in (_counted(debugger, thread) for thread in threads_of(debugger, graph))
         ]
     if as_json:
         print_json(rows)
@@ -107,11 +108,16 @@ def state(
     """Print the state at a checkpoint."""
     with opened(target, python, reveal=reveal) as debugger:
         open_thread(debugger, graph, thread, branch)
-        values = state_at(debugger, debugger.cursor.find_step(at) if at else head_of(debugger))
+        values = state_at(debugger, find_step(debugger, at) if at else head_of(debugger))
     if as_json:
         print_json(to_json(values, debugger.mask))
     else:
         print_state(debugger, values)
+
+
+def _counted(debugger: Debugger, thread: ThreadSummary) -> ThreadSummary:
+    """A server counts checkpoints only in a thread that is asked for by its id."""
+    return debugger.catalogue.reread(thread) if thread.is_outside and not thread.checkpoints else thread
 
 
 def head_of(debugger: Debugger) -> Step | None:
@@ -124,7 +130,7 @@ def state_at(debugger: Debugger, step: Step | None) -> dict[str, Value]:
         return {}
     # The first reading asks the probe for any value that only the graph's own serializer can read.
     result_of(debugger.store.state(step))
-    debugger.wait_until(lambda: not debugger.pending_decodes)
+    debugger.wait_until(lambda: not debugger.is_decoding)
     return result_of(debugger.store.state(step))
 
 
@@ -154,6 +160,7 @@ def _entry(recorded: ThreadHistory, step: Step) -> dict[str, Value]:
         "step": step.number,
         "source": step.source,
         "next": list(step.next),
+        "uncertain": any(task.is_uncertain for task in recorded.producers(step)),
         "writes": [{"node": node, "key": KEY_LABELS.get(key, key)} for node, key in writes],
     }
 

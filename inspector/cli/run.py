@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from inspector.cli.opening import find_thread, load_graph, open_thread, opened
+from inspector.cli.opening import find_step, find_thread, load_graph, open_thread, opened
 from inspector.cli.options import Given, Json, branch_option, output_options, project_options
 from inspector.cli.printing import failure_text, print_json, print_text
 from inspector.cli.reports import head_of, print_state, state_at
@@ -16,6 +16,7 @@ from inspector.model.history import Interrupt, Step
 from inspector.model.interrupts import check_answer
 from inspector.model.outcome import outcome_of
 from inspector.model.rendering import to_json, to_text
+from inspector.probe.description import Failure
 from inspector.probe.protocol import DEFAULT_STEP_LIMIT
 
 _OBJECT = Json(must_be_object=True)
@@ -42,6 +43,15 @@ _OBJECT = Json(must_be_object=True)
 @click.option(
     "--set", "edits", type=_OBJECT, help="With --from: keys' whole new values, whatever their reducers."
 )
+@click.option("--write", is_flag=True, help="With --store and --answer: answer in the store itself.")
+@click.option(
+    "--reuse-replies", is_flag=True, help="Answer model calls that match recorded ones from the recording."
+)
+@click.option(
+    "--strict",
+    is_flag=True,
+    help="With --reuse-replies: stop before the first call that has no recorded reply.",
+)
 @project_options
 @output_options
 def run(
@@ -56,6 +66,9 @@ def run(
     interrupt: str | None,
     origin: str | None,
     edits: Given | None,
+    write: bool,
+    reuse_replies: bool,
+    strict: bool,
     graph: str | None,
     python: str | None,
     as_json: bool,
@@ -67,13 +80,16 @@ def run(
         (given and (answer or origin), "--input cannot be combined with --answer or --from."),
         (edits and not origin, "--set needs --from CHECKPOINT, since an edit makes a new branch."),
         (interrupt and not answer, "--interrupt needs --answer."),
+        (write and (not answer or origin), "--write needs --answer, and cannot be combined with --from."),
+        (reuse_replies and given, "--reuse-replies is for a thread that has run before. Use it with --from."),
+        (strict and not reuse_replies, "--strict needs --reuse-replies."),
     ):
         if is_wrong:
             raise UserError(problem)
     with opened(target, python, reveal=reveal) as debugger:
         if thread and (not given or branch or find_thread(debugger, graph, thread)):
-            open_thread(debugger, graph, thread, branch)
-        step = debugger.cursor.find_step(origin) if origin else None
+            open_thread(debugger, graph, thread, branch, stored=write)
+        step = find_step(debugger, origin) if origin else None
         if step and not branch:
             debugger.go_to(None, step.branch)
         runs = debugger.runs
@@ -85,19 +101,48 @@ def run(
         debugger.preferences.set("step_limit", limit)
         # Nothing shows the tokens here, and some endpoints refuse to stream.
         debugger.preferences.set("stream_tokens", False)
+        debugger.preferences.set("reuse", "strict" if strict else "on" if reuse_replies else "off")
         description = load_graph(debugger, debugger.graph_name or graph)
-        if step:
+        if write and not debugger.attached.holds_cursor:
+            raise UserError(
+                "--write answers a thread of an application's store. Give the project and its --store."
+            )
+        if debugger.attached.holds_cursor and not write:
+            step = copy_to_workspace(debugger, step)
+        if write and answer:
+            finish_run(
+                debugger,
+                debugger.attached.answer(
+                    _choose(_answerable(debugger, waiting_only=True), interrupt), answer.value
+                ),
+            )
+        elif step:
             _fork(debugger, step, edits, answer, interrupt)
         elif answer:
-            _finish(debugger, runs.answer(_choose(_answerable(debugger), interrupt), answer.value))
+            finish_run(debugger, runs.answer(_choose(_answerable(debugger), interrupt), answer.value))
         elif given:
             if description.input_schema.get("type") == "object" and not isinstance(given.value, dict):
                 raise UserError(f"The input of {description.name} must be a JSON object.")
-            _finish(debugger, runs.send_input(given.value, new_thread=thread))
+            finish_run(debugger, runs.send_input(given.value, new_thread=thread))
         elif not _answerable(debugger, waiting_only=True) or debugger.cursor.branch.status != "paused":  # type: ignore[union-attr]
-            _finish(debugger, runs.go_on())
+            finish_run(debugger, runs.go_on())
         status = _report(debugger, as_json)
     sys.exit(0 if status in ("finished", "paused") else 1)
+
+
+def copy_to_workspace(debugger: Debugger, step: Step | None) -> Step | None:
+    """Leaves the cursor at the head of the copy's branch, and returns the copy's own step."""
+    results: list[Failure | None] = []
+    wanted, settings = step or debugger.cursor.step, debugger.runs.settings
+    if wanted is None:
+        raise UserError("The stored thread has no step to go on from.")
+    debugger.attached.copy_thread(wanted, results.append)
+    debugger.wait_until(lambda: results)
+    if results[0]:
+        raise UserError(failure_text(results[0], debugger.mask))
+    debugger.go_to(None)
+    debugger.runs.use_settings(settings)
+    return step and debugger.cursor.find_step(step.id)
 
 
 def _fork(
@@ -108,7 +153,7 @@ def _fork(
     point = fork_at(debugger.store, history, step, edits.value if edits else {}, debugger.mask)
     asked = history.asked_at(step, branch.row)
     if answer is None:
-        _finish(debugger, debugger.runs.fork(point))
+        finish_run(debugger, debugger.runs.fork(point))
         return
     if not (asked or point.edits):
         raise UserError("No interrupt was raised at that checkpoint. Fork from one whose next node asks.")
@@ -116,17 +161,17 @@ def _fork(
     firsts = list({each.task: each for each in reversed(asked)}.values())
     meant = _choose(asked if interrupt else firsts, interrupt) if asked else None
     if meant and not point.edits:
-        _finish(debugger, debugger.runs.answer_differently(meant, answer.value))
+        finish_run(debugger, debugger.runs.answer_differently(meant, answer.value))
         return
     if meant:
         check_answer(meant, answer.value)
     # An edit can change what is asked, so the question must come up again first.
-    _finish(debugger, debugger.runs.fork(point))
+    finish_run(debugger, debugger.runs.fork(point))
     waiting = [
         each for each in _answerable(debugger, waiting_only=True) if meant is None or each.node == meant.node
     ]
     if len(waiting) == 1:
-        _finish(debugger, debugger.runs.answer(waiting[0], answer.value))
+        finish_run(debugger, debugger.runs.answer(waiting[0], answer.value))
     else:
         print_text(f"The answer was not used: after the edit, {len(waiting)} such interrupts wait.", err=True)
 
@@ -152,7 +197,7 @@ def _choose(interrupts: list[Interrupt], wanted: str | None) -> Interrupt:
     return chosen
 
 
-def _finish(debugger: Debugger, live: LiveRun) -> None:
+def finish_run(debugger: Debugger, live: LiveRun) -> None:
     while live.is_active:
         try:
             debugger.pump(wait=0.1)
@@ -160,7 +205,11 @@ def _finish(debugger: Debugger, live: LiveRun) -> None:
             debugger.runs.stop()
     if live.refusal:
         raise UserError(failure_text(live.refusal, debugger.mask))
-    if live.branch is None:
+    if live.is_outside:
+        debugger.refresh()
+        if live.end and live.end.failure:
+            print_text(failure_text(live.end.failure, debugger.mask), err=True)
+    elif live.branch is None:
         raise click.Abort
 
 

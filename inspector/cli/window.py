@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from inspector.cli.options import project_options
+from inspector.cli.options import given_store, project_options
 from inspector.debugger.debugger import Debugger
 from inspector.model.errors import UserError
 
@@ -16,7 +16,7 @@ from inspector.model.errors import UserError
 def window(target: str | None, graph: str | None, python: str | None) -> None:
     """Open the window. The word "open" may be left out."""
     # The probe imports LangGraph while this process imports Qt.
-    debugger = Debugger(target, python=python, interactive=True) if target else None
+    debugger = Debugger(target, python=python, store=given_store(), interactive=True) if target else None
     if debugger:
         debugger.open_first_graph(graph)
     if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"} & os.environ.keys():

@@ -8,12 +8,20 @@ def stop(debugger: Debugger) -> bool:
     return bool(run and run.is_active and not run.is_stopping)
 
 
-def run(debugger: Debugger) -> bool:
+def pause(debugger: Debugger) -> bool:
+    return stop(debugger) and bool(debugger.graphs.runner and debugger.graphs.runner.can_pause)
+
+
+def use_graph(debugger: Debugger) -> bool:
     graph, live, history = debugger.graphs.current, debugger.runs.current, debugger.cursor.history
     is_running = history and any(branch.status == "running" for branch in history.branches.values())
-    return bool(
-        graph and graph.description and not (graph.failure or is_running or (live and live.is_active))
-    )
+    is_busy = is_running or (live and live.is_active) or debugger.attached.is_copying
+    return bool(debugger.graphs.runner and graph and graph.description and not (graph.failure or is_busy))
+
+
+def run(debugger: Debugger) -> bool:
+    """A thread of an application's store must first be copied."""
+    return use_graph(debugger) and not debugger.attached.holds_cursor
 
 
 def go_on(debugger: Debugger) -> bool:
@@ -23,16 +31,14 @@ def go_on(debugger: Debugger) -> bool:
 
 def step(debugger: Debugger) -> bool:
     """On from a pause, into a replay, or with a new input."""
-    branch = debugger.cursor.branch
-    return (
-        go_on(debugger)
-        or (replay(debugger) and not debugger.cursor.at_head)
-        or (run(debugger) and (branch is None or branch.status == "finished"))
-    )
+    branch, at_head = debugger.cursor.branch, debugger.cursor.at_head
+    can_begin = branch is None or branch.status == "finished" if at_head else replay(debugger)
+    return go_on(debugger) or (run(debugger) and can_begin)
 
 
 def fork(debugger: Debugger) -> bool:
-    return run(debugger) and debugger.graphs.pool.can_fork and debugger.cursor.step is not None
+    runner = debugger.graphs.runner
+    return use_graph(debugger) and bool(runner and runner.can_fork) and debugger.cursor.step is not None
 
 
 def replay(debugger: Debugger) -> bool:
@@ -45,4 +51,8 @@ def move(debugger: Debugger) -> bool:
 
 
 def change_thread(debugger: Debugger) -> bool:
-    return debugger.workspace.can_edit and debugger.cursor.thread is not None
+    return debugger.store.can_edit and debugger.cursor.thread is not None
+
+
+def change_code(debugger: Debugger) -> bool:
+    return debugger.code is not None

@@ -181,4 +181,4 @@ def _writer(ledger: Ledger, position: int, write: Write) -> Writer:
         left = [task for task in path.tasks(position) if task.status == "left" and task.checkpoint == last]
         if len(left) == 1:
             return Writer(left[0].node, True, position)
-    return Writer(write.task.node, True, position)
+    return Writer(write.task.node, True, position, write.task.is_uncertain)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from inspector.model.diff import ABSENT, same
 from inspector.model.history import Step
+from inspector.model.outcome import outcome_of
 from inspector.model.path import BranchPath
 from inspector.probe.names import KEY_LABELS
 from inspector.stores.history import History
@@ -12,12 +13,19 @@ from inspector.stores.history import History
 
 @dataclass(frozen=True)
 class Side:
+    store: History
     path: BranchPath
     position: int
 
     @property
     def step(self) -> Step:
         return self.path.steps[self.position]
+
+    @property
+    def failure(self) -> str | None:
+        """Where its run failed, if it did so right after this step."""
+        outcome = outcome_of(self.path.history, self.path.branch)
+        return outcome.sentence if outcome.failure and self.position == len(self.path.steps) - 1 else None
 
 
 @dataclass(frozen=True)
@@ -27,19 +35,19 @@ class Parting:
     positions: tuple[int, int] | None = None
 
 
-def find_parting(store: History, a: Side, b: Side) -> Iterator[Parting | None]:
+def find_parting(a: Side, b: Side) -> Iterator[Parting | None]:
     """Yields None after each pair of steps, so that a long search can be spread out, then the result."""
     ours, theirs = _in_fixed_order(a), _in_fixed_order(b)
     for left, right in zip(ours, theirs, strict=False):
         one, other = a.path.steps[left], b.path.steps[right]
-        if one.row == other.row:
+        if one.id == other.id and one.time == other.time:
             continue
         where = f"step {left}" if left == right else f"step {left} of A and {right} of B"
         titles = _title(a, left), _title(b, right)
         if titles[0] != titles[1]:
             yield Parting(f"Their paths part at {where}: A {titles[0]}, and B {titles[1]}.", (left, right))
             return
-        states = store.state(one), store.state(other)
+        states = a.store.state(one), b.store.state(other)
         keys = [
             KEY_LABELS.get(key, key)
             for key in dict.fromkeys((*one.changed, *other.changed))
@@ -52,6 +60,11 @@ def find_parting(store: History, a: Side, b: Side) -> Iterator[Parting | None]:
             return
         yield None
     ahead = len(theirs) - len(ours)
+    for name, side, is_shorter in (("A", a, ahead >= 0), ("B", b, ahead <= 0)):
+        if side.failure and is_shorter and a.failure != b.failure:
+            failed = side.failure.replace("Failed", "failed", 1)
+            yield Parting(f"They agree up to step {side.position}. Then {name} {failed}.")
+            return
     further = f", and {'B' if ahead > 0 else 'A'} goes {abs(ahead):,} further" if ahead else ""
     yield Parting(f"Their paths and values agree at every step{further}.")
 

@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass, replace
 
+from inspector.debugger.cursor import Cursor
 from inspector.debugger.live_run import LiveRun
 from inspector.model.history import Step
 from inspector.model.messages import ChatMessage, is_message, is_message_list, parse_message
@@ -10,7 +11,6 @@ from inspector.model.path import BranchPath
 from inspector.model.values import Value
 from inspector.probe.description import START
 from inspector.probe.names import KEY_LABELS
-from inspector.stores.history import History
 
 _ATTRIBUTION_SECONDS = 0.004
 _MOST_PARSED = 50_000
@@ -27,8 +27,8 @@ class Transcript:
 
 
 class Conversation:
-    def __init__(self, store: History) -> None:
-        self._store = store
+    def __init__(self, cursor: Cursor) -> None:
+        self._cursor = cursor
         self._path: BranchPath | None = None
         self._authors: dict[str, str] = {}
         self._read_up_to = 0
@@ -53,7 +53,7 @@ class Conversation:
         return Transcript(messages, own_key, tuple(values), is_partial)
 
     def _messages_in(self, step: Step) -> tuple[str | None, list[Value]]:
-        state = self._store.state(step)
+        state = self._cursor.store.state(step)
         for key in sorted(state, key=lambda key: key != "messages"):
             if is_message_list(state[key]):
                 return key, state[key]
@@ -77,11 +77,13 @@ class Conversation:
         deadline = time.monotonic() + _ATTRIBUTION_SECONDS
         while self._read_up_to < len(path.steps) and time.monotonic() < deadline:
             step = path.steps[self._read_up_to]
-            written = [("", self._store.state(step)[key])] if key in step.edited else []
+            written = [("", self._cursor.store.state(step)[key])] if key in step.edited else []
             for task in path.history.producers(step):
                 if key in task.keys and not task.is_graph:
                     author = "" if task.node.endswith(START) else task.node
-                    written += [(author, value) for name, value in self._store.writes(task) if name == key]
+                    written += [
+                        (author, value) for name, value in self._cursor.store.writes(task) if name == key
+                    ]
             for author, value in written:
                 for message in value if isinstance(value, list) else [value]:
                     if (

@@ -40,9 +40,12 @@ class Cursor:
         path, position = self.path, self.position
         return path.steps[position] if path and position >= 0 else None
 
-    def open(self, thread: ThreadSummary | None, branch: int | None = None) -> None:
+    def open(
+        self, thread: ThreadSummary | None, branch: int | None = None, store: History | None = None
+    ) -> None:
         """Goes to the head of a branch, by default the newest. None makes way for a new thread."""
-        if thread is None or self.history is None or self.history.row != thread.row:
+        is_elsewhere, self.store = store not in (None, self.store), store or self.store
+        if thread is None or self.history is None or self.history.row != thread.row or is_elsewhere:
             self.history = ThreadHistory(thread.row) if thread else None
         self.thread = thread
         self._branch, self._position = branch or 0, None

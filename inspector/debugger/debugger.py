@@ -1,22 +1,27 @@
-"""One open project. The window and the command line both work through it, from one thread."""
+"""One open project, store, server or recording. The window and the commands work through it."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Self
+from typing import Self, cast
 
+from inspector.debugger.attached_store import AttachedStore
+from inspector.debugger.catalogue import Catalogue
 from inspector.debugger.changes import Change, Notify
 from inspector.debugger.conversation import Conversation
 from inspector.debugger.cursor import Cursor
 from inspector.debugger.event_log import EventLog
+from inspector.debugger.exact_values import ExactValues
 from inspector.debugger.findings import Findings
 from inspector.debugger.forks import fork_at
-from inspector.debugger.graphs import Graphs
 from inspector.debugger.live_run import LiveRun
 from inspector.debugger.memory import Memory
+from inspector.debugger.outside_graphs import ServerGraphs, graphs_of, root_of
 from inspector.debugger.preferences import Preferences
+from inspector.debugger.project_graphs import ProjectGraphs
 from inspector.debugger.run_records import RememberedSettings
 from inspector.debugger.runs import Runs
 from inspector.debugger.secrecy import Secrecy
+from inspector.debugger.step_notes import StepNotes
 from inspector.debugger.watchpoints import Watchpoints
 from inspector.model.activity import Activity, NodeActivity
 from inspector.model.errors import UserError
@@ -25,51 +30,68 @@ from inspector.model.observed import Move, with_observed
 from inspector.model.outcome import Outcome, outcome_of
 from inspector.model.progress import activity_at
 from inspector.model.secrets import Mask
-from inspector.probe.description import Topology
-from inspector.probe.protocol import Decode, Decoded, Event, Reply, RunSettings
+from inspector.probe.description import StateKey, Topology
+from inspector.probe.protocol import RunSettings
 from inspector.project.targets import open_target
 from inspector.stores.history import History
+from inspector.stores.outside import Outside, is_outside, open_outside
 from inspector.stores.settings import remember_project
 from inspector.stores.workspace import Workspace
 
 
 class Debugger:
-    def __init__(self, target: str, *, python: str | None = None, interactive: bool = False) -> None:
-        """An `interactive` one remembers preferences, and keeps a spare probe warm."""
-        project = open_target(target)
+    def __init__(
+        self, target: str, *, python: str | None = None, store: str | None = None, interactive: bool = False
+    ) -> None:
+        """An `interactive` one remembers preferences, reloads on save, and never waits for a server."""
+        outside = open_outside(target) if is_outside(target) else None
+        project = None if outside else open_target(target)
+        root = project.root if project else root_of(cast(Outside, outside))
         self.observers: list[Notify] = []
-        self.workspace = Workspace(project.root)
-        self.secrecy = Secrecy(self._notify)
-        self.log = EventLog(self._notify)
-        self.preferences = Preferences(project.root, self._notify, remembered=interactive)
-        self.graphs = Graphs(
-            project,
-            self.workspace,
-            self.secrecy,
-            self.log,
-            self._notify,
-            python=python,
-            keep_spare=interactive,
-        )
-        self.cursor = Cursor(self.workspace, self._notify)
-        self.findings = Findings(self.cursor, self.graphs, self.preferences, self._notify)
-        self.watchpoints = Watchpoints(self.workspace, self.graphs, self.preferences, self._notify)
+        self.workspace = Workspace(root)
+        self.catalogue = Catalogue(self.workspace, outside)
+        self.secrecy = Secrecy(self.notify)
+        self.log = EventLog(self.notify)
+        self.preferences = Preferences(root, self.notify, remembered=interactive)
+        # The graphs again, if they are a project's.
+        self.code: ProjectGraphs | None = None
+        self.exact_values: ExactValues | None = None
+        if project:
+            self.code = ProjectGraphs(
+                project,
+                self.workspace,
+                self.secrecy,
+                self.log,
+                self.preferences,
+                self.notify,
+                python=python,
+                interactive=interactive,
+            )
+            self.exact_values = ExactValues(self.code, self._on_exact_values)
+            self.workspace.values.resolve = self.exact_values.of_workspace
+        self.graphs = self.code or graphs_of(cast(Outside, outside), self.notify)
+        if isinstance(self.graphs, ServerGraphs):
+            self.graphs.server.blocking = not interactive
+        self.cursor = Cursor(self.workspace, self.notify)
+        self.findings = Findings(self.cursor, self.graphs, self.preferences, self.notify)
+        self.watchpoints = Watchpoints(self.workspace, self.graphs, self.preferences, self.notify)
         self.runs = Runs(
             self.graphs,
-            self.workspace,
+            self.catalogue,
             self.cursor,
             self.preferences,
             self.watchpoints,
             self.secrecy,
             self.log,
-            self._notify,
+            self.notify,
         )
-        self.conversation = Conversation(self.workspace)
+        self.conversation = Conversation(self.cursor)
         self.memory = Memory(self.graphs, self.workspace.values.decoder)
-        self.workspace.values.on_foreign = self._decode_in_probe
-        self._asked_to_decode: set[bytes] = set()
-        self.pending_decodes = 0
+        self.notes = StepNotes(self.cursor, self.workspace.folder, self.notify)
+        self.attached = AttachedStore(self)
         self._observed: tuple[object, Topology] = (None, Topology())
+        if store:
+            self.attached.open(store)
 
     def __enter__(self) -> Self:
         return self
@@ -87,6 +109,10 @@ class Debugger:
         return self.cursor.store
 
     @property
+    def is_decoding(self) -> bool:
+        return bool(self.exact_values and self.exact_values.pending)
+
+    @property
     def graph_name(self) -> str | None:
         return self.graphs.current.ref.name if self.graphs.current else None
 
@@ -94,7 +120,9 @@ class Debugger:
     def watched_run(self) -> LiveRun | None:
         """The latest run, if the cursor is at the head of its branch."""
         run, branch = self.runs.current, self.cursor.branch
-        is_here = run and self.cursor.at_head and (branch is None or run.branch == branch.row)
+        is_here = (
+            run and self.cursor.at_head and (branch is None or run.branch == branch.row or run.is_outside)
+        )
         return run if is_here else None
 
     def open_first_graph(self, name: str | None = None) -> None:
@@ -103,6 +131,8 @@ class Debugger:
         usable = next((ref for ref in project.graphs if not ref.problem), project.graphs[0])
         name = self.graphs.find(name).name if name else project.chosen
         self.open_graph(name or (last if last in self.graphs.states else None) or usable.name)
+        if self.graphs.runner is None:
+            self.open_thread(next(iter(self.catalogue.threads(self.graph_name, limit=1)), None))
 
     def open_graph(self, name: str) -> None:
         if name != self.graph_name:
@@ -110,27 +140,27 @@ class Debugger:
             self.graphs.load()
             self.runs.use_settings(RememberedSettings(RunSettings()))
             self.open_thread(None)
-            self._notify(Change.THREADS)
+            self.notify(Change.THREADS)
 
     def remember(self) -> None:
         remember_project(self.graphs.project)
         self.preferences.set("last_graph", self.graph_name)
 
     def reload(self) -> None:
-        """Reads the project and imports the graph again. The thread and the cursor stay."""
-        self.graphs.use_project(open_target(self.graphs.project.target))
-        self._asked_to_decode.clear()
-        if self.graphs.current:
-            self.graphs.load()
-        else:
-            self.open_first_graph()
+        """The thread and the cursor stay."""
+        self.graphs.reload()
 
     def open_thread(self, thread: ThreadSummary | None, branch: int | None = None) -> None:
         if thread and thread.graph != self.graph_name:
             self.open_graph(self.graphs.find(thread.graph).name)
-        self.secrecy.learn(self.workspace.secrets_in(thread.row) if thread else ())
-        self.cursor.open(thread, branch)
+        if thread and not thread.is_outside:
+            self.secrecy.learn(self.workspace.secrets_in(thread.row))
+        self.cursor.open(thread, branch, self.catalogue.store_of(thread))
         self.runs.recall_settings()
+        if self.attached.holds_cursor:
+            with suppress(UserError):
+                self.runs.use_settings(RememberedSettings(self.attached.settings()))
+        self._join()
 
     def go_to(self, position: int | None, branch: int | None = None) -> None:
         before = self.cursor.branch
@@ -150,6 +180,7 @@ class Debugger:
         with self.workspace.locks.acquire(thread.graph, thread.id):
             self.runs.records.forget(thread.graph, thread.id, self.workspace.branch_rows(thread.row))
             self.workspace.delete_thread(thread.row)
+            self.notes.forget(thread)
         self.refresh()
 
     def topology(self) -> Topology:
@@ -180,50 +211,61 @@ class Debugger:
         if history and step:
             self.runs.fork(fork_at(self.store, history, step, {}, self.mask), single_step=single_step)
 
+    def state_keys(self) -> tuple[StateKey, ...]:
+        """As the cursor's step ran with them. A server names no reducers, though it may have some."""
+        step, description = self.cursor.step, self.graphs.description
+        if recorded := step and self.store.code(step.run):
+            return recorded.description.keys
+        return description.keys if description and not isinstance(self.graphs, ServerGraphs) else ()
+
+    def on_wake(self, wake: Callable[[], None]) -> None:
+        """It is called, from any thread, when `pump` has work."""
+        if self.graphs.runner:
+            self.graphs.runner.wake = wake
+        if isinstance(self.graphs, ServerGraphs):
+            self.graphs.server.wake = wake
+
     def pump(self, wait: float = 0) -> None:
-        """Handles the probes' events."""
-        self.graphs.pool.pump(wait)
+        """Handles the runner's events."""
+        self.graphs.pump(wait)
         self.runs.catch_up()
+        if isinstance(self.graphs, ServerGraphs) and not self.graphs.server.blocking:
+            self.poll()
 
     def wait_until(self, condition: Callable[[], object]) -> None:
         while not condition():
             self.pump(wait=0.1)
 
     def poll(self) -> None:
-        """Notices what other processes have written to the workspace."""
-        if self.workspace.has_changed() and not self.runs.active:
+        """Notices what other processes have written."""
+        is_stale = self.workspace.has_changed() and not self.runs.active
+        if self.catalogue.outside_has_changed() or is_stale:
             self.refresh()
+            self._join()
 
     def refresh(self) -> None:
         self.cursor.refresh()
         if thread := self.cursor.thread:
-            self.cursor.thread = next(iter(self.workspace.threads(thread.graph, thread_id=thread.id)), thread)
-        self._notify(Change.THREADS)
+            self.cursor.thread = self.catalogue.reread(thread)
+        self.notify(Change.THREADS)
+
+    def notify(self, change: Change) -> None:
+        for observer in self.observers:
+            observer(change)
 
     def close(self) -> None:
         self.observers.clear()
         for run in self.runs.active:
             run.is_stopping = True
-        self.graphs.pool.close()
-        self.workspace.close()
+        self.graphs.close()
+        self.catalogue.close()
 
-    def _decode_in_probe(self, kind: str, data: bytes) -> None:
-        graph = self.graphs.current
-        if graph is None or graph.failure or data in self._asked_to_decode:
-            return
+    def _join(self) -> None:
+        """Follows a run that somebody else has started on a server."""
+        if isinstance(self.graphs, ServerGraphs) and not self.graphs.server.blocking:
+            self.runs.join(self.graphs.server.runner.join)
 
-        def on_event(event: Event) -> None:
-            self.pending_decodes -= isinstance(event, Reply)
-            if isinstance(event, Decoded):
-                self.workspace.values.translate(data, event.data)
-                self.cursor.refresh()
-
-        self._asked_to_decode.add(data)
-        with suppress(UserError):
-            self.graphs.ensure_started()
-            self.graphs.pool.request(graph.ref, Decode(kind, data), on_event)
-            self.pending_decodes += 1
-
-    def _notify(self, change: Change) -> None:
-        for observer in self.observers:
-            observer(change)
+    def _on_exact_values(self) -> None:
+        if self.attached.store:
+            self.attached.store.read_again()
+        self.cursor.refresh()

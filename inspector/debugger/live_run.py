@@ -69,6 +69,8 @@ class LiveRun:
     graph: str
     thread: str
     lock: ExitStack
+    # It runs in a store or on a server, and the workspace has nothing of it.
+    is_outside: bool = False
     request: int = 0
     # None until the probe has accepted the run.
     branch: int | None = None

@@ -76,11 +76,9 @@ class Memory:
         self._request(request, lambda reply: done(reply if isinstance(reply, Failure) else None))
 
     def _request(self, request: Request, on_reply: Callable[[Event | Failure], None]) -> None:
-        graph = self._graphs.current
-        if graph is None or graph.failure:
-            raise UserError("The graph is not loaded, so its Store cannot be reached.")
-        self._graphs.pool.request(
-            graph.ref,
+        runner, graph = self._graphs.runnable()
+        runner.request(
+            graph,
             request,
             lambda event: on_reply(event.failure if isinstance(event, Refused | Crashed) else event),
         )

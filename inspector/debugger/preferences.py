@@ -4,7 +4,7 @@ from pathlib import Path
 
 from inspector.debugger.changes import Change, Notify
 from inspector.model.values import Value
-from inspector.probe.protocol import DEFAULT_STEP_LIMIT, Breakpoint
+from inspector.probe.protocol import DEFAULT_STEP_LIMIT, Breakpoint, Reuse
 from inspector.stores.settings import project_settings
 
 
@@ -23,6 +23,10 @@ class Preferences:
     @property
     def stream_tokens(self) -> bool:
         return bool(self._values.get("stream_tokens", True))
+
+    @property
+    def reuse(self) -> Reuse:
+        return self._values.get("reuse", "off")  # type: ignore[no-any-return]
 
     @property
     def last_graph(self) -> str | None:

@@ -8,11 +8,18 @@ from inspector.probe.protocol import Event, Request
 
 
 class Runner(Protocol):
-    @property
-    def can_fork(self) -> bool: ...
+    # It calls this, from any thread, when `pump` has work.
+    wake: Callable[[], None]
+    can_fork: bool
+    can_pause: bool
 
     def request(self, graph: GraphRef, request: Request, handler: Callable[[Event], None]) -> int:
         """Returns the request's id. `handler` gets its events, the last of which is a `Reply`."""
 
     def steer(self, request: Request) -> None:
-        """Stops or pauses the run that has this request's id, or changes its breakpoints."""
+        """Passes a `Steering` on to the run that has its id."""
+
+    def pump(self, wait: float = 0) -> None:
+        """Waits that long for an event, then calls handlers for a moment."""
+
+    def close(self) -> None: ...

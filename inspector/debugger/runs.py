@@ -2,29 +2,33 @@
 
 import uuid
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
 
+from inspector.debugger.catalogue import Catalogue
 from inspector.debugger.changes import Change, Notify
 from inspector.debugger.cursor import Cursor
 from inspector.debugger.event_log import EventLog
 from inspector.debugger.forks import Preview, answer_differently
 from inspector.debugger.graphs import Graphs
 from inspector.debugger.live_run import LiveRun
+from inspector.debugger.outside_graphs import ServerGraphs
 from inspector.debugger.preferences import Preferences
 from inspector.debugger.reading import labelled
 from inspector.debugger.run_records import RememberedSettings, RunRecords
-from inspector.debugger.runner import Runner
 from inspector.debugger.secrecy import Secrecy
 from inspector.debugger.watchpoints import Watchpoints
 from inspector.model.errors import UserError
 from inspector.model.history import Interrupt
 from inspector.model.inputs import input_title
 from inspector.model.interrupts import check_answer
+from inspector.model.thread_history import ThreadHistory
 from inspector.model.values import Value
 from inspector.probe.description import Failure, GraphRef
 from inspector.probe.protocol import (
     Answer,
+    AnswerInStore,
     Breakpoint,
     CheckpointSaved,
     Crashed,
@@ -42,19 +46,19 @@ from inspector.probe.protocol import (
     RunStarted,
     SetBreakpoints,
     SetWatched,
+    Steering,
     StepReached,
     Stop,
     Updated,
     Verdict,
 )
-from inspector.stores.workspace import Workspace
 
 
 class Runs:
     def __init__(
         self,
         graphs: Graphs,
-        workspace: Workspace,
+        catalogue: Catalogue,
         cursor: Cursor,
         preferences: Preferences,
         watchpoints: Watchpoints,
@@ -62,19 +66,19 @@ class Runs:
         log: EventLog,
         notify: Notify,
     ) -> None:
-        self.records = RunRecords(graphs.project.root, workspace, secrecy)
+        self.records = RunRecords(graphs.project.root, catalogue.workspace, secrecy)
         # What the next run is given. Opening a branch brings back those that it ran with.
         self.settings = RememberedSettings(RunSettings())
         self._graphs = graphs
-        self._runner: Runner = graphs.pool
-        self._workspace = workspace
+        self._catalogue = catalogue
+        self._workspace = catalogue.workspace
         self._cursor = cursor
         self._preferences = preferences
         self._watchpoints = watchpoints
         self._secrecy = secrecy
         self._log = log
         self._notify = notify
-        self._latest: dict[tuple[str, str], LiveRun] = {}
+        self._latest: dict[tuple[str, str, bool], LiveRun] = {}
         # The run that is to make the next thread.
         self._opening: LiveRun | None = None
         self._saved_more = False
@@ -84,7 +88,7 @@ class Runs:
     def current(self) -> LiveRun | None:
         """The latest run on the cursor's thread, which may have ended."""
         thread = self._cursor.thread
-        return self._latest.get((thread.graph, thread.id)) if thread else self._opening
+        return self._latest.get((thread.graph, thread.id, thread.is_outside)) if thread else self._opening
 
     @property
     def active(self) -> list[LiveRun]:
@@ -96,6 +100,24 @@ class Runs:
         """To the cursor's branch. With no thread selected it starts one, whose id may be given."""
         title = input_title(value, self._secrecy.strict_mask)
         return self._start(new_thread, input=Input(value), title=title, single_step=single_step)
+
+    def start_aside(self, value: Value) -> LiveRun:
+        """In a new thread, leaving the cursor where it is. It meets no breakpoint and no watchpoint."""
+        return self._start(
+            aside=True, input=Input(value), title=input_title(value, self._secrecy.strict_mask)
+        )
+
+    def answer_in_store(self, answer: AnswerInStore) -> LiveRun:
+        return self._start(in_store=answer)
+
+    def join(self, join: Callable[[GraphRef, str, Callable[[Event], None]], int | None]) -> None:
+        """Follows the run on the cursor's thread, if a server's `join` finds one."""
+        thread, graph = self._cursor.thread, self._graphs.current
+        if thread and graph and not (self.current and self.current.is_active):
+            run = LiveRun(thread.graph, thread.id, ExitStack(), is_outside=True)
+            if request := join(graph.ref, thread.id, lambda event: self._on_event(run, event)):
+                run.request = request
+                self._add(run, None)
 
     def go_on(self, *, single_step: bool = False) -> LiveRun:
         """After a pause, a stop or a failure."""
@@ -130,17 +152,18 @@ class Runs:
                 done(event.failure)
 
         request = PreviewFork(self._cursor.thread.id, point, self.settings.complete())
-        self._runner.request(self._graph(), request, on_event)
+        runner, graph = self._graphs.runnable()
+        runner.request(graph, request, on_event)
 
-    def stop(self) -> None:
-        if (run := self.current) and run.is_active and not run.is_stopping:
+    def stop(self, run: LiveRun | None = None) -> None:
+        if (run := run or self.current) and run.is_active and not run.is_stopping:
             run.is_stopping = True
-            self._runner.steer(Stop(id=run.request))
+            self._steer(Stop(id=run.request))
             self._notify(Change.RUN)
 
     def pause(self) -> None:
         if (run := self.current) and run.is_active:
-            self._runner.steer(Pause(id=run.request))
+            self._steer(Pause(id=run.request))
 
     def set_breakpoints(self, breakpoints: frozenset[Breakpoint]) -> None:
         """They also hold for the runs that are under way."""
@@ -148,7 +171,7 @@ class Runs:
             self._preferences.set_breakpoints(graph.ref.name, breakpoints)
             for run in self.active:
                 if run.graph == graph.ref.name:
-                    self._runner.steer(SetBreakpoints(tuple(breakpoints), id=run.request))
+                    self._steer(SetBreakpoints(tuple(breakpoints), id=run.request))
 
     def use_settings(self, settings: RememberedSettings) -> None:
         self.settings = settings
@@ -158,7 +181,7 @@ class Runs:
         """Called when the cursor has moved to another thread or branch."""
         self._opening = None
         thread, branch = self._cursor.thread, self._cursor.branch
-        if thread and branch:
+        if thread and branch and not thread.is_outside:
             self.use_settings(self.records.settings(thread.graph, thread.id, branch.row))
 
     def catch_up(self) -> None:
@@ -167,22 +190,24 @@ class Runs:
             self._saved_more = False
             self._cursor.refresh()
 
-    def _graph(self) -> GraphRef:
-        graph = self._graphs.current
-        if graph is None or graph.failure:
-            raise UserError("The graph is not loaded, so it cannot run.")
-        return graph.ref
+    def _steer(self, steering: Steering) -> None:
+        if self._graphs.runner:
+            self._graphs.runner.steer(steering)
 
-    def _start(self, new_thread: str | None = None, **options: Any) -> LiveRun:
-        graph, settings, branch = self._graph(), self.settings.complete(), self._cursor.branch
-        thread = self._cursor.thread.id if self._cursor.thread else new_thread or str(uuid.uuid4())
-        run = LiveRun(graph.name, thread, self._workspace.locks.acquire(graph.name, thread))
+    def _start(self, new_thread: str | None = None, *, aside: bool = False, **options: Any) -> LiveRun:
+        """A run that is `aside` starts a thread of its own, whatever the cursor is on."""
+        (runner, graph), settings = self._graphs.runnable(), self.settings.complete()
+        selected, branch = (None, None) if aside else (self._cursor.thread, self._cursor.branch)
+        thread = selected.id if selected else new_thread or str(uuid.uuid4())
+        is_outside = isinstance(self._graphs, ServerGraphs) or "in_store" in options
+        if selected and selected.is_outside and not is_outside:
+            raise UserError(
+                "This thread is in your application's store. Copy it into the workspace to run it."
+            )
+        run = LiveRun(graph.name, thread, self._workspace.locks.acquire(graph.name, thread), is_outside)
         try:
-            if (
-                branch
-                and "fork" not in options
-                and self._workspace.branch_updated(branch.row) != branch.updated
-            ):
+            goes_on_here = branch and "fork" not in options and not is_outside
+            if branch and goes_on_here and self._workspace.branch_updated(branch.row) != branch.updated:
                 self._cursor.refresh()
                 raise UserError(
                     "Another process has run this thread in the meantime. Look at it again first."
@@ -193,28 +218,40 @@ class Runs:
                 branch=branch.row if branch else None,
                 settings=settings,
                 limit=self._preferences.step_limit,
-                breakpoints=tuple(self._preferences.breakpoints(graph.name)),
-                is_watched=self._watchpoints.watches(graph.name),
-                stream_tokens=self._preferences.stream_tokens,
+                breakpoints=()
+                if aside or "in_store" in options
+                else tuple(self._preferences.breakpoints(graph.name)),
+                is_watched=self._watchpoints.watches(graph.name) and not aside and "in_store" not in options,
+                stream_tokens=self._preferences.stream_tokens and not aside,
+                # A new input is a new question, even in the same words.
+                reuse="off" if "input" in options else self._preferences.reuse,
                 record=record,
                 secrets=tuple(self._secrecy.mask.known),
                 **options,
             )
-            run.request = self._runner.request(graph, request, lambda event: self._on_event(run, event))
+            if is_outside and request.reuse != "off":
+                raise UserError("Recorded replies can be reused only in runs of the workspace.")
+            run.request = runner.request(graph, request, lambda event: self._on_event(run, event))
         except BaseException:
             run.lock.close()
             raise
-        self._latest = {key: each for key, each in self._latest.items() if each.is_active}
-        self._latest[graph.name, thread] = run
-        self._watchpoints.follow(run, self._cursor.history)
-        self._opening = None if branch else run
-        self._notify(Change.RUN | Change.TOKENS)
+        self._add(run, None if aside else self._cursor.history)
+        if not aside:
+            self._opening = None if branch else run
         return run
+
+    def _add(self, run: LiveRun, history: ThreadHistory | None) -> None:
+        shown = self.current
+        self._latest = {key: each for key, each in self._latest.items() if each.is_active or each is shown}
+        self._latest[run.graph, run.thread, run.is_outside] = run
+        if not run.is_outside:
+            self._watchpoints.follow(run, history)
+        self._notify(Change.RUN | Change.TOKENS)
 
     def _tell_of_watchpoints(self, graph: str) -> None:
         for run in self.active:
             if run.graph == graph:
-                self._runner.steer(SetWatched(self._watchpoints.watches(graph), id=run.request))
+                self._steer(SetWatched(self._watchpoints.watches(graph), id=run.request))
 
     def _give_verdict(self, run: LiveRun, checkpoint: str) -> None:
         fired = "the step could not be read"
@@ -222,7 +259,7 @@ class Runs:
             fired = self._watchpoints.check(run, checkpoint, self._secrecy.mask)
         finally:
             # The run waits for this.
-            self._runner.steer(Verdict(self._secrecy.strict_mask.text(fired), id=run.request))
+            self._steer(Verdict(self._secrecy.strict_mask.text(fired), id=run.request))
 
     def _on_event(self, run: LiveRun, event: Event) -> None:
         if isinstance(event, StepReached):
@@ -232,7 +269,9 @@ class Runs:
         if isinstance(event, RunStarted):
             run.branch = event.branch
             if is_watched:
-                self._cursor.open(self._workspace.threads(run.graph, thread_id=run.thread)[0], run.branch)
+                for thread in self._catalogue.threads(run.graph, thread_id=run.thread):
+                    if thread.is_outside == run.is_outside:
+                        self._cursor.open(thread, run.branch, self._catalogue.store_of(thread))
             self._notify(Change.THREADS | Change.RUN)
         elif isinstance(event, Reply):
             event = self._end(run, event)
@@ -251,7 +290,7 @@ class Runs:
                 run.refusal = reply.failure
             else:
                 reply = RunEnded("failed", "crash" if isinstance(reply, Crashed) else "", reply.failure)
-            if run.branch is not None and isinstance(reply, RunEnded):
+            if run.branch is not None and isinstance(reply, RunEnded) and not run.is_outside:
                 self._workspace.end_run(run.branch, reply)
         if isinstance(reply, RunEnded):
             run.finish(reply)
@@ -259,5 +298,6 @@ class Runs:
         if run is self.current:
             self._cursor.refresh()
         self._notify(Change.THREADS | Change.RUN | Change.TOKENS)
-        self._watchpoints.finish(run, self._secrecy.mask)
+        if not run.is_outside:
+            self._watchpoints.finish(run, self._secrecy.mask)
         return reply

@@ -23,6 +23,8 @@ class ThreadSummary:
     checkpoints: int
     # Interrupts that wait, on all its branches.
     waiting: int
+    # It is in an application's store, on a server or in a recording, rather than in the workspace.
+    is_outside: bool = False
 
 
 @dataclass(frozen=True)
@@ -181,3 +183,5 @@ class Writer(NamedTuple):
     is_node: bool
     # In the branch's path.
     position: int
+    # The rows of a store cannot prove it.
+    is_uncertain: bool = False

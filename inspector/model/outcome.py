@@ -35,7 +35,10 @@ def outcome_of(history: ThreadHistory, branch: int) -> Outcome:
     if record.status == "finished":
         return Outcome(label, "Finished")
     if label == "waiting":
-        return Outcome(label, "Waiting for an answer", innermost)
+        # Beside the nodes that ask, a subgraph may have paused.
+        return Outcome(
+            label, "Waiting for an answer", innermost, None, any(nodes[each] == "next" for each in innermost)
+        )
     can_go_on = history.head(branch) is not None
     if record.status == "failed":
         task = next(iter(history.failed_tasks(branch)), None)
@@ -49,6 +52,7 @@ def outcome_of(history: ThreadHistory, branch: int) -> Outcome:
     sentences = {
         "breakpoint": f"Paused at a breakpoint{before}",
         "step": f"Paused{before}",
+        "live_call": f"Stopped in {named}, whose model call has no recorded reply",
         "limit": f"Stopped at the step limit{before}",
         "crash": f"Stopped{before}, when its app ended",
     }

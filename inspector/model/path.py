@@ -77,10 +77,11 @@ class BranchPath:
         step = self.steps[position]
         if step.edited:
             return "edit"
-        names = Counter(
-            task.node.rpartition(":")[2] for task in self.history.producers(step) if not task.caller
-        )
-        if step.source == "input" or START in names:
+        if step.source == "fork":
+            return "replay"
+        tasks = (task for task in self.history.producers(step) if not task.caller)
+        names = Counter(task.node.rpartition(":")[2] + "?" * task.is_uncertain for task in tasks)
+        if step.source == "input" or START in names or f"{START}?" in names:
             return "enter" if step.namespace else "input"
         return ", ".join(f"{name} ×{times}" if times > 1 else name for name, times in names.items()) or "step"
 

@@ -55,7 +55,7 @@ def graph_nodes(
 
 
 def starting_values(graph: Pregel[Any]) -> dict[str, Any]:
-    """A key with a reducer starts empty. Nodes see that value, but LangGraph saves none until it is written."""
+    """A key with a reducer starts empty. Nodes see that, but LangGraph saves nothing until it is written."""
     channels = (
         (key, each) for key, each in graph.channels.items() if isinstance(each, BinaryOperatorAggregate)
     )

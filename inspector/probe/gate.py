@@ -8,8 +8,9 @@ import json
 import sqlite3
 import threading
 from collections import defaultdict
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Protocol
 
 from langgraph.errors import GraphInterrupt
 from langgraph.pregel.protocol import StreamProtocol
@@ -18,7 +19,18 @@ from . import names
 from .control import RunControl
 from .description import START
 from .protocol import WATCHPOINT, StopReason, WatchReason
-from .saver import BranchSaver
+
+
+class Saved(Protocol):
+    """What the gate needs of a saver."""
+
+    @property
+    def resumed(self) -> Set[str]: ...
+
+    @property
+    def finished_tasks(self) -> Set[str]: ...
+
+    def amend(self, checkpoint: str, values: Mapping[str, Any], scheduled: Sequence[str]) -> None: ...
 
 
 @dataclass
@@ -32,7 +44,7 @@ class _Loop:
 
 
 class Gate:
-    def __init__(self, control: RunControl, saver: BranchSaver) -> None:
+    def __init__(self, control: RunControl, saver: Saved) -> None:
         self._control = control
         self._saver = saver
         self._loops: defaultdict[str, _Loop] = defaultdict(_Loop)
@@ -65,6 +77,8 @@ class Gate:
     def _on_checkpoint(self, namespace: str, data: dict[str, Any]) -> None:
         checkpoint = data["config"]["configurable"]["checkpoint_id"]
         ran = self._loops[namespace].scheduled.values()
+        # Tasks that came from a node's cache report no end.
+        self._steps += bool(self._loops[namespace].running[False])
         scheduled = {task["id"]: task["name"] for task in data["tasks"]}
         self._loops[namespace] = _Loop(checkpoint, scheduled)
         deltas = data["metadata"].get(names.DELTA_COUNTERS, ())

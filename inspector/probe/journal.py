@@ -46,8 +46,10 @@ class Journal:
         statement = f"INSERT OR REPLACE INTO {table} (branch, {', '.join(columns)}) VALUES (?, {marks})"
         return self.database.execute(statement, (self.branch, *columns.values())).lastrowid or 0
 
-    def begin_run(self, record: str, code: str) -> None:
+    def begin_run(self, record: str, code: str, *, is_recorded: bool = True) -> None:
         self.run = self.insert("runs", started=time.time(), record=record, code=code)
+        # Steps that ran elsewhere belong to no run here.
+        self.run = self.run if is_recorded else 0
         self.set_status(RunEnded("running"))
 
     def set_status(self, end: RunEnded) -> None:
@@ -97,16 +99,16 @@ class Journal:
                 (self.branch, task),
             )
 
-    def add_interrupt(self, checkpoint: str, task: str, node: str, depth: int, interrupt: Interrupt) -> None:
+    def add_interrupt(self, checkpoint: str, task: str, node: str, depth: int, interrupt: Interrupt) -> int:
         """An interrupt reaches every task that encloses it. It belongs to the deepest, which asked."""
         same = "FROM interrupts WHERE branch = ? AND status = 'waiting' AND id = ?"
         known = self.database.execute(
             f"SELECT row, depth, asked {same}", (self.branch, interrupt.id)
         ).fetchone()
         if known and known["depth"] > depth:
-            return
+            return int(known["row"])
         schema = getattr(interrupt, "response_schema", None)
-        self.insert(
+        return self.insert(
             "interrupts",
             row=known["row"] if known else None,
             checkpoint=checkpoint,
@@ -120,13 +122,13 @@ class Journal:
             response_schema=None if schema is None else json.dumps(schema, default=repr),
         )
 
-    def add_answer(self, answer: Answer) -> None:
+    def add_answer(self, answer: Answer, when: float | None = None) -> None:
         """Also replaces an answer that made its task fail, which would otherwise jam the thread."""
         updated = self.database.execute(
             "UPDATE interrupts SET status = 'answered', answered = ?, answer = ?"
             " WHERE row = ? AND branch = ?",
             (
-                time.time(),
+                when or time.time(),
                 self.blobs.add(self.serde.dumps_typed(answer.value)),
                 answer.interrupt,
                 self.branch,

@@ -15,6 +15,7 @@ RESUME = "__resume__"
 RETURN = "__return__"
 PREVIOUS = "__previous__"
 ROOT = "__root__"
+NO_WRITES = "__no_writes__"
 
 STREAM_KEY = "__pregel_stream"
 RUNTIME_KEY = "__pregel_runtime"
@@ -29,7 +30,7 @@ DELTA_COUNTERS = "counters_since_delta_snapshot"
 _BRANCH = "branch:to:"
 _JOIN = "join:"
 _ERROR_HANDLERS = ("__error_handler__", "__default_error_handler__")
-_BOOKKEEPING = (ERROR, HANDLED_ERROR, INTERRUPT, RESUME, "__no_writes__", PUSH)
+_BOOKKEEPING = (ERROR, HANDLED_ERROR, INTERRUPT, RESUME, NO_WRITES, PUSH)
 
 # What users see in place of the functional API's channels.
 KEY_LABELS = {START: "input", END: "output", PREVIOUS: "previous", RETURN: "result"}

@@ -13,6 +13,11 @@ StopReason = (
 )
 Breakpoint = tuple[str, str]  # a node id, and "before" or "after"
 
+# With "on", recorded replies answer the model calls that they match. "strict" stops before any other.
+Reuse = Literal["off", "on", "strict"]
+# What LangGraph's `loads_typed` takes.
+Stored = tuple[str, bytes]
+
 DEFAULT_STEP_LIMIT = 100
 WATCHPOINT = "watchpoint: "
 
@@ -76,6 +81,54 @@ class Input:
 
 
 @dataclass(frozen=True)
+class AnswerInStore:
+    """Is refused unless the thread's head is still `head` and that interrupt still waits."""
+
+    store: str = field(repr=False)
+    head: str
+    interrupt: str
+    value: Any
+
+
+@dataclass(frozen=True)
+class StoredDelta:
+    owner: str
+    key: str
+    seed: Stored | None
+    writes: tuple[Stored, ...]
+
+
+@dataclass(frozen=True)
+class StoredTask:
+    id: str
+    node: str
+    path: str
+    caller: str | None
+    status: str
+    ended: float
+    # It called `interrupt()` itself, rather than pass on a subgraph's.
+    asks: bool
+    writes: tuple[tuple[str, Stored], ...]
+
+
+@dataclass(frozen=True)
+class StoredCheckpoint:
+    namespace: str
+    id: str
+    parent: str | None
+    host_task: str | None
+    time: float
+    metadata: dict[str, Any]
+    edited: tuple[str, ...]
+    # The checkpoint without `values` and `deltas`.
+    rest: Stored
+    values: dict[str, Stored]
+    deltas: tuple[StoredDelta, ...]
+    # Those that started from it.
+    tasks: tuple[StoredTask, ...]
+
+
+@dataclass(frozen=True)
 class RunSettings:
     context: dict[str, Any] = field(default_factory=dict)
     configurable: dict[str, Any] = field(default_factory=dict)
@@ -112,6 +165,9 @@ class Run(Request):
     is_watched: bool = False
     single_step: bool = False
     stream_tokens: bool = True
+    reuse: Reuse = "off"
+    # Runs the thread in an application's own store, and records nothing.
+    in_store: AnswerInStore | None = None
     title: str = ""
     # What the journal keeps of the input and settings: JSON text without secrets.
     record: str = "{}"
@@ -129,8 +185,42 @@ class PreviewFork(Request):
 class Decode(Request):
     """Asks for a value that only the graph's own serializer can read."""
 
-    type: str
-    data: bytes
+    value: Stored | StoredDelta
+    # Somebody else stored it, so what it names is checked first.
+    is_foreign: bool = False
+
+
+@dataclass(frozen=True)
+class Warm(Request):
+    """Has a spare probe import these libraries."""
+
+    libraries: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Adopt(Request):
+    """Copies one line of an application's thread, oldest first, into the workspace."""
+
+    thread: str
+    title: str
+    checkpoints: tuple[StoredCheckpoint, ...]
+    status: RunStatus
+    reason: StopReason
+    error: str
+    settings: RunSettings
+    record: str
+
+
+@dataclass(frozen=True)
+class TryNode(Request):
+    """Runs a node on the state at a checkpoint's row, or as a task's row ran. Nothing is kept."""
+
+    thread: str
+    checkpoint: int
+    node: str
+    task: int | None
+    settings: RunSettings
+    reuse: Reuse
 
 
 @dataclass(frozen=True)
@@ -201,6 +291,23 @@ class Refused(Reply):
 @dataclass(frozen=True)
 class Loaded(Reply):
     description: GraphDescription
+    # A digest of each node's code.
+    fingerprints: dict[str, str] = field(default_factory=dict)
+    # The user's files that the import read, and the libraries that it brought in.
+    files: tuple[str, ...] = ()
+    libraries: tuple[str, ...] = ()
+    # The import called a model or opened a connection.
+    calls_out: bool = False
+    # Where the graph's own checkpointer keeps its threads. It may hold a password.
+    own_store: str | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True)
+class Tried(Reply):
+    writes: tuple[tuple[str, bytes], ...]
+    next: tuple[str, ...]
+    # Interrupts that it raised and that had no recorded answer.
+    asked: tuple[bytes, ...]
 
 
 @dataclass(frozen=True)

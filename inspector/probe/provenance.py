@@ -33,6 +33,16 @@ class Provenance:
             self._digest = None
         return self._description
 
+    def fingerprints(self) -> dict[str, str]:
+        """Of each node's own lines and those of its routers and tools, wherever in their file they stand."""
+        lines = {path: text.split("\n") for path, text in self._texts.items()}
+        found = {}
+        for node in self._description.topology.nodes if self._description else ():
+            spans = filter(None, (node.source, *(span for _, span in node.related)))
+            code = [lines.get(span.path, [])[span.first_line - 1 : span.last_line] for span in spans]
+            found[node.id] = hashlib.sha256(ascii(code).encode()).hexdigest()[:16]
+        return found
+
     def save(self, graph: Pregel[Any], database: sqlite3.Connection) -> str:
         """Returns the digest under which `texts` holds the `RecordedCode`."""
         description = self.describe(graph)

@@ -120,7 +120,7 @@ class GraphRun:
         recorder = (StreamingRecorder if self._request.stream_tokens else Recorder)(
             notebook, self._control, self._send, on_handover
         )
-        opened, keys = self._opened, CallKeys(getattr(self._request, "reuse", "off"))
+        opened, keys = self._opened, CallKeys(self._request.reuse)
         runtime: Runtime[Any] = Runtime(store=opened.store, stream_writer=self._on_custom)
         config: RunnableConfig = {
             "configurable": {
@@ -153,7 +153,7 @@ class GraphRun:
             with (
                 watching_interrupts(notebook),
                 continuity.applied(),
-                replying(replies_for(journal, getattr(self._request, "reuse", "off"), keys, self._forked_at)),
+                replying(replies_for(journal, self._request.reuse, keys, self._forked_at)),
             ):
                 if opened.is_async:
                     opened.engine.wait_stoppably(drain(), self._control)

@@ -3,6 +3,7 @@
 import json
 import logging
 import sqlite3
+import sys
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 from langgraph.store.base import GetOp, Op, PutOp, SearchOp
 
 from . import names
+from .adopting import adopt, delta_value
 from .branching import Moment, find_row, moment_of
 from .continuity import Untracked
 from .control import RunControl
@@ -17,10 +19,13 @@ from .display import packed
 from .editing import EditedCheckpoint, edit_checkpoint
 from .engine import Engine
 from .failures import Refusal
+from .import_watch import import_libraries, skip_users_bytecode, watching_import
 from .journal import Journal
 from .loaded_graph import LoadedGraph, OpenGraph
+from .own_store import answer_in_store, store_of
 from .patches import apply_patch
 from .protocol import (
+    Adopt,
     Decode,
     Decoded,
     EditMemory,
@@ -37,9 +42,17 @@ from .protocol import (
     Run,
     RunSettings,
     SearchMemory,
+    StoredDelta,
+    Tried,
+    TryNode,
+    Warm,
 )
 from .provenance import Provenance
+from .recorded_replies import replying
+from .reuse import CallKeys, LiveCall, replies_for
 from .running import GraphRun
+from .trying import try_node
+from .vetting import VettedSerializer
 
 _MOST_SEARCHED = 20_000
 
@@ -54,6 +67,7 @@ class Session:
         self._send = send
         self._controls = controls
         self._engine = Engine()
+        self._known_modules = frozenset(sys.modules)
         self._untracked: dict[int, Untracked] = {}
         self._loaded: LoadedGraph | None = None
         self._previewed: tuple[object, EditedCheckpoint] | None = None
@@ -61,7 +75,10 @@ class Session:
     def handle(self, request: Request) -> Reply:
         handlers: dict[type, Callable[[Any], Reply]] = {
             Load: self._load,
+            Warm: self._warm,
             Run: self._run,
+            Adopt: self._adopt,
+            TryNode: self._try,
             PreviewFork: self._preview,
             Decode: self._decode,
             SearchMemory: self._search_memory,
@@ -84,9 +101,23 @@ class Session:
         return Provenance(self._graph.name)
 
     def _load(self, request: Load) -> Reply:
-        self._loaded = LoadedGraph(request, self._engine)
-        with self._loaded.open() as opened:
-            return Loaded(self._provenance.describe(opened.graph))
+        skip_users_bytecode()
+        with watching_import(self._known_modules) as notes:
+            self._loaded = LoadedGraph(request, self._engine)
+            with self._loaded.open() as opened:
+                description, own_store = self._provenance.describe(opened.graph), store_of(opened.graph)
+        return Loaded(
+            description,
+            self._provenance.fingerprints(),
+            notes.files,
+            notes.libraries,
+            notes.calls_out,
+            own_store,
+        )
+
+    def _warm(self, request: Warm) -> Reply:
+        import_libraries(request.libraries)
+        return Reply()
 
     def _run(self, request: Run) -> Reply:
         def send(event: Event) -> None:
@@ -95,6 +126,8 @@ class Session:
             self._send(event)
 
         with self._graph.open(request.thread, request.settings) as opened:
+            if request.in_store:
+                return answer_in_store(request, request.in_store, opened, self._controls[request.id], send)
             code = self._provenance.save(opened.graph, self._database)
             run = GraphRun(request, opened, self._controls[request.id], send, code, self._untracked)
             if request.fork is None:
@@ -111,9 +144,7 @@ class Session:
         return ForkPreview(state, (*edited.next, *_unfinished_beside(moment)), edited.notes)
 
     def _plan_fork(self, point: ForkPoint, opened: OpenGraph) -> tuple[Journal, Moment, EditedCheckpoint]:
-        branch = find_row(self._database, "checkpoints", point.checkpoint)["branch"]
-        thread = find_row(self._database, "branches", branch)["thread"]
-        source = Journal(self._database, opened.serde, thread, branch)
+        source = self._journal_with(point.checkpoint, opened)
         moment = moment_of(source, point)
         # A router may ask a model. The fork must do what its preview showed, and not pay twice.
         key = (point.checkpoint, point.edits, opened.settings)
@@ -124,7 +155,45 @@ class Session:
 
     def _decode(self, request: Decode) -> Reply:
         with self._graph.open() as opened:
-            return Decoded(packed(opened.serde.loads_typed((request.type, request.data))))
+            vetted = VettedSerializer(opened.serde, opened.graph)
+            if isinstance(request.value, StoredDelta):
+                return Decoded(packed(delta_value(request.value, opened.graph, vetted)))
+            return Decoded(
+                packed((vetted if request.is_foreign else opened.serde).loads_typed(request.value))
+            )
+
+    def _adopt(self, request: Adopt) -> Reply:
+        with self._graph.open(request.thread, request.settings) as opened:
+            adopt(
+                request,
+                opened,
+                self._database,
+                self._graph.name,
+                self._provenance.save(opened.graph, self._database),
+            )
+        return Reply()
+
+    def _try(self, request: TryNode) -> Reply:
+        with self._graph.open(request.thread, request.settings) as opened:
+            source = self._journal_with(request.checkpoint, opened)
+            start = find_row(self._database, "checkpoints", request.checkpoint)
+            task = find_row(self._database, "tasks", request.task) if request.task else None
+            if task:
+                start = (
+                    Journal(self._database, opened.serde, source.thread, task["branch"]).find(start["id"])
+                    or start
+                )
+            try:
+                with replying(replies_for(source, request.reuse, CallKeys(request.reuse))):
+                    return Tried(*try_node(source, start, request.node, task, opened))
+            except LiveCall:
+                raise Refusal("The node makes a model call that no recorded reply answers.") from None
+
+    def _journal_with(self, checkpoint: int, opened: OpenGraph) -> Journal:
+        branch = find_row(self._database, "checkpoints", checkpoint)["branch"]
+        return Journal(
+            self._database, opened.serde, find_row(self._database, "branches", branch)["thread"], branch
+        )
 
     def _search_memory(self, request: SearchMemory) -> Reply:
         with self._graph.open(settings=RunSettings()) as opened:

@@ -50,7 +50,8 @@ def try_node(
             "interrupt_before_nodes": [],
             "interrupt_after_nodes": "*",
         }
-        alone, given = graph.copy(changes), None
+        alone = graph.copy(changes)
+        given: Any = None
         while True:
             options: dict[str, Any] = {"context": opened.context(), "durability": "sync"}
             run = alone.ainvoke(given, config, **options) if opened.is_async else None
@@ -82,7 +83,7 @@ def _with_one_task(
 ) -> Checkpoint:
     values = checkpoint["channel_values"]
     sends = values.get(names.SENDS, [])
-    if builder_of(graph):
+    if builder := builder_of(graph):
         values = {key: value for key, value in values.items() if not names.is_routing(key)}
         index = names.send_index(task["path"]) if task else None
         own = (
@@ -92,8 +93,8 @@ def _with_one_task(
         )
         trigger = graph.nodes[name].triggers[0]
         values.update(
-            {names.SENDS: own} if own else {trigger: names.fired(builder_of(graph).nodes[name].defer)}
-        )  # type: ignore[union-attr]
+            {names.SENDS: own} if own else {trigger: names.fired(builder.nodes[name].defer)}
+        )
     versions: Any = dict.fromkeys(values, 1)
     return {
         **checkpoint,

@@ -14,7 +14,20 @@ from pathlib import Path
 
 from inspector.model.errors import UserError
 from inspector.probe.description import GraphRef
-from inspector.probe.protocol import Crashed, Event, Load, Loaded, Printed, Refused, Reply, Request, Run, Stop
+from inspector.probe.protocol import (
+    Crashed,
+    Event,
+    Load,
+    Loaded,
+    Printed,
+    Refused,
+    Reply,
+    Request,
+    Run,
+    Stop,
+    TryNode,
+    Warm,
+)
 from inspector.project.probe_process import ProbeProcess
 
 Handler = Callable[[Event], None]
@@ -42,13 +55,13 @@ class _Probe:
 
     @property
     def is_running(self) -> bool:
-        return any(isinstance(request, Run) for request, _ in self.requests.values())
+        return any(isinstance(request, Run | TryNode) for request, _ in self.requests.values())
 
 
 class ProbePool:
     """A project's runner. Handlers are called in `pump`; `wake` says from any thread that it has work."""
 
-    can_fork = True
+    can_fork = can_pause = True
 
     def __init__(self, on_load: Callable[[GraphRef, Event], None], *, keep_spare: bool) -> None:
         self.wake: Callable[[], None] = lambda: None
@@ -58,6 +71,7 @@ class ProbePool:
         self._probes: list[_Probe] = []
         self._events: queue.SimpleQueue[tuple[ProbeProcess, Event]] = queue.SimpleQueue()
         self._ids = itertools.count(1)
+        self._libraries: tuple[str, ...] = ()
         self._timers: list[threading.Timer] = []
 
     def load(self, launch: Launch, graph: GraphRef) -> None:
@@ -134,7 +148,7 @@ class ProbePool:
     def _send(self, probe: _Probe, request: Request, handler: Handler) -> int:
         request = replace(request, id=next(self._ids))
         probe.requests[request.id] = request, handler
-        if isinstance(request, Load | Run):
+        if isinstance(request, Load | Run | TryNode):
             probe.listener = handler
         probe.process.send(request)
         return request.id
@@ -167,6 +181,10 @@ class ProbePool:
     def _on_reply(self, probe: _Probe, reply: Reply) -> None:
         request, handler = probe.requests.pop(reply.request)
         handler(reply)
+        if isinstance(request, Warm):
+            return
+        if isinstance(reply, Loaded):
+            self._libraries = reply.libraries
         if isinstance(request, Load) and isinstance(reply, Refused):
             self._end_requests(probe, reply)
             probe.retired = True
@@ -176,7 +194,7 @@ class ProbePool:
         has_spare = any(each.graph is None and not each.retired for each in self._probes)
         # It starts only now, so that it does not slow the import that the user waits for.
         if self._keep_spare and not has_spare and isinstance(reply, Loaded | Refused):
-            self._start()
+            self._send(self._start(), Warm(self._libraries), lambda event: None)
 
     def _retire(self, probe: _Probe) -> None:
         probe.retired = True

@@ -19,10 +19,9 @@ _FEWEST_KEPT = 4
 class WorkspaceValues:
     def __init__(self, database: sqlite3.Connection) -> None:
         self.decoder = Decoder()
-        # Told of a pickled or encrypted value, so that a probe can be asked to read it.
-        self.on_foreign: Callable[[str, bytes], None] = lambda kind, data: None
+        # Gives the msgpack of a pickled or encrypted value, or None until a probe has read it.
+        self.resolve: Callable[[str, bytes], bytes | None] = lambda kind, data: None
         self._database = database
-        self._translated: dict[bytes, bytes] = {}
         self._kept: OrderedDict[int, tuple[Value, int]] = OrderedDict()
         self._kept_bytes = 0
 
@@ -52,14 +51,9 @@ class WorkspaceValues:
     def of_call(self, row: int) -> Value:
         return self._with_messages(self.get(row))
 
-    def translate(self, data: bytes, msgpack: bytes) -> None:
-        self._translated[data] = msgpack
-
     def _decode(self, kind: str, data: bytes) -> Value:
-        if not can_decode(kind):
-            if data in self._translated:
-                return self.decoder.decode(self._translated[data])
-            self.on_foreign(kind, data)
+        if not can_decode(kind) and (exact := self.resolve(kind, data)) is not None:
+            return self.decoder.decode(exact)
         return self.decoder.decode(data, kind)
 
     def _with_messages(self, value: Value) -> Value:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from inspector.debugger import abilities as can
 from inspector.debugger.debugger import Debugger
+from inspector.ui.store_dialog import StoreDialog
 from inspector.ui.theme import theme
 
 if TYPE_CHECKING:
@@ -78,8 +79,26 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         RECENT,
         SEPARATOR,
         _debugger("reload", "Reload the graph", Debugger.reload, "Ctrl+R"),
+        _debugger(
+            "reload_on_save",
+            "Reload on save",
+            lambda each: each.preferences.set(
+                "reload_on_save", not (each.code and each.code.reloads_on_save)
+            ),
+            when=can.change_code,
+            checked=lambda each: each.code and each.code.reloads_on_save,
+        ),
         _project(
-            "environment", "Interpreter and environment…", lambda view: view.link.environment_requested.emit()
+            "environment",
+            "Interpreter and environment…",
+            lambda view: view.link.environment_requested.emit(),
+            when=can.change_code,
+        ),
+        _project(
+            "open_store",
+            "Open the application's store…",
+            lambda view: StoreDialog(view.link, view).open(),
+            when=can.change_code,
         ),
         SEPARATOR,
         Action(
@@ -94,7 +113,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
     "&Run": (
         _debugger("continue", "Continue", lambda each: each.runs.go_on(), "F5", when=can.go_on),
         _project("step", "Step", lambda view: view.dock.step(), "F10", when=can.step),
-        _debugger("pause", "Pause", lambda each: each.runs.pause(), "F6", when=can.stop),
+        _debugger("pause", "Pause", lambda each: each.runs.pause(), "F6", when=can.pause),
         _debugger("stop", "Stop", lambda each: each.runs.stop(), "Shift+F5", when=can.stop),
         SEPARATOR,
         _project(
@@ -154,7 +173,13 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         _debugger("next_step", "Next step", lambda each: each.cursor.move(1), "Alt+Right", when=can.move),
         _debugger("latest_step", "Latest step", lambda each: each.go_to(None), "Alt+End", when=can.move),
         SEPARATOR,
-        _debugger("replay", "Replay from here", Debugger.replay, "Ctrl+Shift+R", when=can.replay),
+        _project(
+            "replay",
+            "Replay from here",
+            lambda view: view.link.replay_requested.emit(),
+            "Ctrl+Shift+R",
+            when=can.replay,
+        ),
         _project(
             "fork", "Edit and fork…", lambda view: view.link.edit_requested.emit(()), "Ctrl+E", when=can.fork
         ),
@@ -248,7 +273,7 @@ MENUS: dict[str, tuple[Action | None, ...]] = {
         *(
             _tab(number, name)
             for number, name in enumerate(
-                ("State", "Messages", "Findings", "Source", "Output", "Log", "Store"), 1
+                ("State", "Messages", "Trace", "Findings", "Source", "Output", "Log", "Store"), 1
             )
         ),
         SEPARATOR,

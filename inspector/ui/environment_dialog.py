@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
 
+from inspector.debugger.project_graphs import ProjectGraphs
 from inspector.model.errors import UserError
 from inspector.model.secrets import is_secret_setting
 from inspector.ui.link import Link
@@ -13,10 +14,10 @@ _WIDTH, _HEIGHT = 680, 440
 
 
 class EnvironmentDialog(QDialog):
-    def __init__(self, link: Link, parent: QWidget) -> None:
+    def __init__(self, link: Link, graphs: ProjectGraphs, parent: QWidget) -> None:
         super().__init__(parent)
         self._link = link
-        graphs = link.debugger.graphs
+        self._graphs = graphs
         self.setWindowTitle("Interpreter and environment")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(_WIDTH, _HEIGHT)
@@ -84,7 +85,7 @@ class EnvironmentDialog(QDialog):
         dialog.open()
 
     def _save(self) -> None:
-        graphs = self._link.debugger.graphs
+        graphs = self._graphs
         entered = {
             each.name.text().strip(): each.value.text() for each in self.variables if not each.isHidden()
         }

@@ -36,6 +36,7 @@ class Link(QObject):
     removal_requested = Signal(object)
     answer_again_requested = Signal(object)
     interrupt_chosen = Signal(object)
+    replay_requested = Signal()
     settings_requested = Signal()
     environment_requested = Signal()
     input_requested = Signal()
@@ -63,7 +64,7 @@ class Link(QObject):
         # Going through a timer lets input and painting in between two batches.
         self._woken.connect(self._pump.start, Qt.ConnectionType.QueuedConnection)
         debugger.observers.append(self.invalidate)
-        debugger.graphs.pool.wake = self._wake
+        debugger.on_wake(self._wake)
         self._wake()
 
     def watch(self, widget: QWidget | None, changes: Change, refresh: Callable[[], None]) -> None:

@@ -57,7 +57,12 @@ class MainWindow(QMainWindow):
         dialog = QFileDialog(self, "Open a project's folder" if folder else "Open a graph")
         dialog.setFileMode(QFileDialog.FileMode.Directory if folder else QFileDialog.FileMode.ExistingFile)
         if not folder:
-            dialog.setNameFilters(["Graphs (*.py *.json)", "All files (*)"])
+            dialog.setNameFilters(
+                [
+                    "Graphs, stores and recordings (*.py *.json *.db *.sqlite *.sqlite3 *.graphrec)",
+                    "All files (*)",
+                ]
+            )
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.fileSelected.connect(self.open)
         dialog.open()

@@ -62,7 +62,7 @@ class Menus:
             ]
             entries += [
                 Entry(each.title, "thread", partial(attempt, partial(debugger.open_thread, each)))
-                for each in debugger.workspace.threads(debugger.graph_name)[:_MOST_THREADS_OFFERED]
+                for each in debugger.catalogue.threads(debugger.graph_name, limit=_MOST_THREADS_OFFERED)
             ]
         Palette(self._window, entries).show()
 

@@ -12,6 +12,7 @@ from inspector.debugger.debugger import Debugger
 from inspector.model.values import Value
 from inspector.ui.dock.dock import Dock
 from inspector.ui.environment_dialog import EnvironmentDialog
+from inspector.ui.gallery.lesson import LessonNote
 from inspector.ui.link import Link
 from inspector.ui.panels.canvas_panel import CanvasPanel
 from inspector.ui.panels.compare_panel import ComparePanel
@@ -53,8 +54,9 @@ class ProjectView(QWidget):
         self.compare: ComparePanel | None = None
         self._right = QStackedWidget()
         self._right.addWidget(self.details)
-        centre = column(self.dock, gap=0)
-        centre.insertWidget(0, self.canvas_panel, 1)
+        self.lesson = LessonNote(link)
+        centre = column(self.lesson, self.dock, gap=0)
+        centre.insertWidget(1, self.canvas_panel, 1)
         self._across = _splitter(
             Qt.Orientation.Horizontal, 1, self.sidebar, frame("canvas", centre), self._right
         )
@@ -70,7 +72,7 @@ class ProjectView(QWidget):
         page = column(self.top_bar, gap=0)
         page.addWidget(self._down, 1)
         self.setLayout(page)
-        link.environment_requested.connect(lambda: link.attempt(lambda: EnvironmentDialog(link, self).open()))
+        link.environment_requested.connect(lambda: link.attempt(self._show_environment))
         link.value_requested.connect(lambda path: link.attempt(lambda: self.show_state().select(path)))
         link.blame_requested.connect(lambda: link.attempt(self.show_state().detail.show_blame))
         link.watchpoints_requested.connect(self.show_history)
@@ -134,6 +136,10 @@ class ProjectView(QWidget):
             cursor.go_to(0 if event.key() == key.Key_Home else None)
         else:
             super().keyPressEvent(event)
+
+    def _show_environment(self) -> None:
+        if self.debugger.code:
+            EnvironmentDialog(self.link, self.debugger.code, self).open()
 
     def _remember(self) -> None:
         # Only once the graph has loaded, so that writing the settings never delays the first picture.

@@ -60,7 +60,7 @@ def test_the_grid_leads_to_each_write_and_to_blame(user):
     click_cell(user, "typo", 1)
     assert (cursor.position, lines(user)) == (1, [("fill", 12, True)])
     user.type(history.key_filter, "O")
-    assert [each.key for each in grid.rows] == ["log", "notes", "typo", "oops"]
+    assert [each.key for each in grid.rows] == ["order", "log", "notes", "typo", "oops"]
     grid.setFocus()
     user.key(Qt.Key.Key_Up)
     user.key(Qt.Key.Key_Right)

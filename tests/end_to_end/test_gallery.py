@@ -6,16 +6,6 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit
 
 from inspector.project import gallery
 from inspector.project.bundled import SAMPLES
-from inspector.ui.gallery.lesson import LessonNote
-
-
-def lesson_of(user):
-    note = user.view.findChild(LessonNote)
-    if note is None:
-        note = LessonNote(user.view.link)
-        user.view.layout().insertWidget(1, note)
-        user.settle()
-    return note
 
 
 def test_the_welcome_screen_imports_no_sample_and_lays_nothing_out_before_it_shows():
@@ -62,7 +52,7 @@ def test_a_copied_sample_opens_as_a_project_of_its_own(user, tmp_path):
     dialog.accept()
     user.wait_loaded()
     assert user.debugger.graphs.project.root == tmp_path / "tool_agent"
-    assert not lesson_of(user).isVisible()
+    assert not user.view.lesson.isVisible()
     user.say("What does a reducer do?")
     user.wait_idle()
     assert "A reducer decides" in user.shown_messages()[-1].text
@@ -72,7 +62,7 @@ def test_a_pitfall_leads_to_a_comparison_with_its_fix(user):
     user.press("Pitfalls")
     user.qtbot.keyClick(user.button("Open", user.window.welcome.samples["misspelt_key"]), Qt.Key.Key_Space)
     user.wait_loaded()
-    note = lesson_of(user)
+    note = user.view.lesson
     user.press("Run broken")
     user.wait_idle()
     assert user.shown_value("total") == 80
@@ -85,7 +75,7 @@ def test_a_pitfall_leads_to_a_comparison_with_its_fix(user):
     assert "Compare" in note.text.text()
     user.act("compare")
     compare = user.view.compare
-    assert [side.threads.currentText() for side in (compare.a, compare.b)] == ["Fixed", "Broken"]
+    assert [side.threads.currentText() for side in (compare.a, compare.b)] == ["Broken", "Fixed"]
     assert "coupon: discount" in compare.parting.text()
     user.press("Hide", note)
     assert not note.isVisible()
@@ -93,7 +83,7 @@ def test_a_pitfall_leads_to_a_comparison_with_its_fix(user):
 
 def test_sub_agents_appear_as_they_run_with_their_messages_and_files(user):
     user.open(SAMPLES, "deep_research")
-    lesson_of(user)
+    user.view.lesson
     assert "research:tools:model" not in {node.id for node in user.debugger.topology().nodes}
     user.press("Run the example")
     user.wait(lambda: "research:tools:model" in {node.id for node in user.debugger.topology().nodes})

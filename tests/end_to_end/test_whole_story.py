@@ -48,7 +48,7 @@ def test_open_run_approve_go_back_fork_restart_and_compare(user):
     user.press("Compare")
     assert (
         user.view.compare.parting.text()
-        == "Their paths part at step 7: A had amount edited, and B ran approval."
+        == "Their paths part at step 7: A ran approval, and B had amount edited."
     )
     assert user.view.canvas_panel.canvas.legend.isVisible()
     user.press("Close")

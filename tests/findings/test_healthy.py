@@ -14,3 +14,15 @@ def test_a_healthy_graph_gives_no_finding(check, drive, case):
     found = check(f"healthy.{case}", {"n": 0} if case in WITHOUT_MESSAGES else GREETING)
     assert drive.branch.failure is None
     assert [(each.kind, each.message) for each in found] == []
+
+
+@pytest.mark.parametrize("case", ["plain", "with_middleware", "with_approval", "as_subgraph"])
+def test_a_prebuilt_agent_gives_no_finding(newest, case):
+    newest.start(f"healthy_agents.{case}", GREETING)
+    for _ in range(2):
+        while newest.waiting:
+            newest.answer({"decisions": [{"type": "approve"}]})
+        assert newest.branch.status == "finished"
+        newest.debugger.findings.advance()
+        assert newest.debugger.findings.shown == []
+        newest.send(GREETING)

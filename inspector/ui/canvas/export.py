@@ -1,21 +1,28 @@
 """Saves the picture of a graph, with every subgraph expanded. Needs no display."""
 
-from collections.abc import Callable
 from math import sqrt
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF
-from PySide6.QtGui import QColor, QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
+from inspector.layout import worker
+from inspector.layout.geometry import Geometry, Request
 from inspector.layout.nesting import lay_out
+from inspector.model.activity import Activity
 from inspector.model.errors import UserError
+from inspector.model.mermaid import to_mermaid
+from inspector.model.work import Work, finish, in_background
 from inspector.probe.description import Topology
+from inspector.stores.whole_file import write_whole
 from inspector.ui.canvas.marks import Marks, apply_marks
 from inspector.ui.canvas.scene import Scene, layout_request
 from inspector.ui.theme import theme
 
+SUFFIXES = (".svg", ".png", ".pdf", ".mmd")
 MARGIN = 24
 POINTS_PER_INCH = 72
 PNG_SCALE, MAX_PNG_SIDE, MAX_PNG_PIXELS = 2, 32_000, 60e6
@@ -23,24 +30,49 @@ PNG_SCALE, MAX_PNG_SIDE, MAX_PNG_PIXELS = 2, 32_000, 60e6
 MAX_PDF_SIDE = 14_400
 
 
-def export_picture(topology: Topology, path: Path) -> None:
-    write = _WRITERS.get(path.suffix.lower())
-    if write is None:
-        raise UserError(f"Cannot draw to {path}: the name must end in one of {', '.join(_WRITERS)}.")
-    if QApplication.instance() is None:
-        QApplication(["graph-inspector", "-platform", "offscreen"])
-    request = layout_request(topology, frozenset(), "down")
-    scene = Scene(request, lay_out(request))
-    apply_marks(scene, Marks())
+def export_picture(topology: Topology, path: Path, activity: Activity | None = None) -> None:
+    """With an `activity`, it shows the run's path."""
+    finish(exporting_picture(topology, path, activity))
+
+
+def exporting_picture(topology: Topology, path: Path, activity: Activity | None) -> Work[None]:
+    suffix = path.suffix.lower()
+    if suffix not in SUFFIXES:
+        raise UserError(f"Cannot draw to {path}: the name must end in one of {', '.join(SUFFIXES)}.")
+    if suffix == ".mmd":
+        write_whole(path, to_mermaid(topology, activity).encode(errors="replace"))
+        return
+    scene = Scene(*(yield from laid_out(topology)))
+    apply_marks(scene, Marks(activity or Activity()))
+    yield
 
     # Through memory, since Qt's writers report a bad path with a warning or not at all.
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    write(scene, buffer)
+    if suffix == ".png":
+        image = _image(scene)
+        yield from in_background(lambda: image.save(buffer, "png"))  # type: ignore[call-overload]
+    else:
+        (_write_svg if suffix == ".svg" else _write_pdf)(scene, buffer)
+    write_whole(path, bytes(buffer.data().data()))
+
+
+def laid_out(topology: Topology) -> Work[tuple[Request, Geometry]]:
+    # Measuring text needs one.
+    if QApplication.instance() is None:
+        QApplication(["graph-inspector", "-platform", "offscreen"])
+    request = layout_request(topology, frozenset(), "down")
+    if not worker.needs_worker(request):
+        return request, lay_out(request)
+    process = Popen(worker.COMMAND, stdin=PIPE, stdout=PIPE, stderr=PIPE)
     try:
-        path.write_bytes(buffer.data().data())
-    except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror}.") from error
+        output, errors = yield from in_background(lambda: process.communicate(worker.encode(request)))
+    finally:
+        process.kill()
+    if process.returncode:
+        cause = errors.decode(errors="replace").strip().rpartition("\n")[2]
+        raise UserError(f"The graph could not be laid out: {cause}")
+    return request, worker.decode(output)
 
 
 def _page(scene: Scene) -> QRectF:
@@ -56,13 +88,13 @@ def _paint(scene: Scene, device: QPaintDevice, scale: float) -> None:
         scene.paint(painter, page, toggles=False)
 
 
-def _write_png(scene: Scene, buffer: QBuffer) -> None:
+def _image(scene: Scene) -> QImage:
     width, height = _page(scene).width(), _page(scene).height()
     scale = min(PNG_SCALE, MAX_PNG_SIDE / max(width, height), sqrt(MAX_PNG_PIXELS / (width * height)))
     image = QImage((QSizeF(width, height) * scale).toSize(), QImage.Format.Format_RGB32)
     image.fill(QColor(theme.colours.canvas))
     _paint(scene, image, scale)
-    QImageWriter(buffer, b"png").write(image)
+    return image
 
 
 def _write_svg(scene: Scene, buffer: QBuffer) -> None:
@@ -83,10 +115,3 @@ def _write_pdf(scene: Scene, buffer: QBuffer) -> None:
     pdf.setPageSize(QPageSize(size * scale, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
     pdf.setPageMargins(QMarginsF())
     _paint(scene, pdf, scale)
-
-
-_WRITERS: dict[str, Callable[[Scene, QBuffer], None]] = {
-    ".svg": _write_svg,
-    ".png": _write_png,
-    ".pdf": _write_pdf,
-}

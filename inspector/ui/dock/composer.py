@@ -149,8 +149,8 @@ class Composer(QFrame):
         self.modes[mode].setChecked(True)
         for each in (self.chat, self._chat_send):
             each.setVisible(mode == "Chat")
-        for each in (self.editor, self._actions):
-            each.setVisible(mode != "Chat")
+        for part in (self.editor, self._actions):
+            part.setVisible(mode != "Chat")
         self.setFocusProxy(self.chat if mode == "Chat" else self.editor)
 
     def _earlier_inputs(self) -> list[Value]:

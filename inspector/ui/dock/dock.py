@@ -1,5 +1,6 @@
 """Chooses the card that fits the cursor."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFrame, QWidget
@@ -12,14 +13,16 @@ from inspector.model.errors import UserError
 from inspector.model.history import Interrupt
 from inspector.model.values import Value
 from inspector.ui.approvals.card import ApprovalCard
+from inspector.ui.confirm import confirm
 from inspector.ui.dock.composer import Composer
 from inspector.ui.dock.failure_card import LoadFailureCard, RunFailureCard
 from inspector.ui.dock.fork_card import ForkCard
 from inspector.ui.dock.position_card import PositionCard
 from inspector.ui.dock.settings_card import SettingsCard
+from inspector.ui.dock.store_card import StoreCard
 from inspector.ui.link import Link
-from inspector.ui.theme import GAP, PADDING
-from inspector.ui.widgets import column
+from inspector.ui.theme import GAP, PADDING, SMALL, font
+from inspector.ui.widgets import column, label
 
 if TYPE_CHECKING:
     from inspector.ui.menus import Menus
@@ -37,6 +40,13 @@ class Dock(QWidget):
         self.run_failure, self.load_failure = RunFailureCard(link), LoadFailureCard(link)
         self.fork = ForkCard(link)
         self.settings = SettingsCard(link)
+        self.store = StoreCard(link)
+        self.caveat = label(
+            link.debugger.graphs.caveat if link.debugger.graphs.runner else "",
+            "warning",
+            font(SMALL),
+            wrap=True,
+        )
         self._cards: tuple[QFrame, ...] = (
             self.composer,
             self.approval,
@@ -45,8 +55,10 @@ class Dock(QWidget):
             self.load_failure,
             self.fork,
             self.settings,
+            self.store,
         )
-        self.setLayout(column(*self._cards, margins=(PADDING, 0, PADDING, PADDING - GAP // 2)))
+        self.setLayout(column(self.caveat, *self._cards, margins=(PADDING, 0, PADDING, PADDING - GAP // 2)))
+        self.caveat.setVisible(bool(self.caveat.text()))
         for card in self._cards:
             card.hide()
         for card in (self.run_failure, self.load_failure):
@@ -72,12 +84,16 @@ class Dock(QWidget):
 
     def _connect(self) -> None:
         link = self._link
-        link.edit_requested.connect(lambda path: self._edit(path, remove=False))
-        link.removal_requested.connect(lambda path: self._edit(path, remove=True))
+        link.edit_requested.connect(lambda path: self.store.copy_then(lambda: self._edit(path, remove=False)))
+        link.removal_requested.connect(
+            lambda path: self.store.copy_then(lambda: self._edit(path, remove=True))
+        )
         link.answer_again_requested.connect(self._answer_again)
         link.interrupt_chosen.connect(self._choose_interrupt)
         link.settings_requested.connect(self._open_settings)
         link.input_requested.connect(self._focus)
+        link.replay_requested.connect(lambda: self.store.copy_then(self._debugger.replay))
+        self.store.answer_requested.connect(self._offer_answer_in_store)
         self.approval.answered.connect(self._answer)
         for card in (self.position, self.run_failure):
             card.new_input_requested.connect(lambda: self._request(self.composer))
@@ -110,15 +126,41 @@ class Dock(QWidget):
         self._request(self.settings)
 
     def _answer_again(self, interrupt: Interrupt) -> None:
-        self._answering_again = interrupt
-        self._request(self.approval)
+        def ask() -> None:
+            # In a copy of a store's thread, the interrupt has a row of its own.
+            history = self._debugger.cursor.history
+            same = (
+                each
+                for each in (history.interrupts if history else ())
+                if (each.task, each.answer) == (interrupt.task, interrupt.answer)
+            )
+            self._answering_again = (
+                interrupt if history and interrupt in history.interrupts else next(same, None)
+            )
+            self._request(self.approval if self._answering_again else None)
+
+        self.store.copy_then(ask)
+
+    def _offer_answer_in_store(self) -> None:
+        cursor = self._debugger.cursor
+        if cursor.history and cursor.branch:
+            self.approval.show_interrupts(cursor.history.waiting(cursor.branch.row), self._debugger.mask)
+            self._request(self.approval)
 
     def _choose_interrupt(self, interrupt: Interrupt) -> None:
         self._chosen_interrupt = interrupt.row
         self._refresh()
 
     def _answer(self, interrupt: Interrupt, value: Value) -> None:
-        runs = self._debugger.runs
+        runs, attached = self._debugger.runs, self._debugger.attached
+        if attached.store and attached.holds_cursor:
+            detail = (
+                f"The rest of this thread runs here, with its tools, and is written to {attached.store.name}."
+                " Your application will go on from there. This cannot be undone."
+            )
+            write = partial(self._link.attempt, partial(attached.answer, interrupt, value))
+            confirm(self, "Answer in the store?", detail, "Write to the store", write)
+            return
         try:
             (runs.answer_differently if self._answering_again else runs.answer)(interrupt, value)
         except UserError as error:
@@ -133,6 +175,8 @@ class Dock(QWidget):
             self._reported = run
             if run.refusal:
                 self._link.notice.emit(debugger.mask.text(f"{run.refusal.summary} {run.refusal.advice}"))
+            elif run.is_outside and run.end and run.end.failure:
+                self._link.notice.emit(debugger.mask.text(run.end.failure.summary))
         if (
             self._requested
             and self._requested[1] != self._place()
@@ -173,6 +217,8 @@ class Dock(QWidget):
         if graph.failure:
             self.load_failure.show_failure(graph)
             return self.load_failure
+        if debugger.graphs.runner is None or debugger.attached.holds_cursor:
+            return self.store
         is_running = bool(debugger.runs.current and debugger.runs.current.is_active)
         if not (cursor.history and cursor.branch and outcome):
             return self.composer

@@ -74,10 +74,12 @@ class ForkCard(QFrame):
 
     def begin(self) -> None:
         debugger = self._debugger
-        cursor, description = debugger.cursor, debugger.graphs.description
-        assert cursor.step and cursor.path and description
+        cursor = debugger.cursor
+        assert cursor.step and cursor.path
         self._draft = Draft(labelled(debugger.store.state(cursor.step)), debugger.mask)
-        self._reducers = {key.name: key.reducer for key in description.keys if key.owner == cursor.step.owner}
+        self._reducers = {
+            key.name: key.reducer for key in debugger.state_keys() if key.owner == cursor.step.owner
+        }
         self.step, self._path, self._is_touched = cursor.step, (), False
         self._title.setText(f"Fork after step {cursor.position}, {cursor.path.title(cursor.position)}")
         self._forget_preview()

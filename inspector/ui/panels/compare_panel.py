@@ -21,10 +21,11 @@ from inspector.ui.values.diff_view import DiffView
 from inspector.ui.widgets import STRETCH, ElidedLabel, button, column, frame, hint, label, row
 
 _SEARCH_SECONDS = 0.015
+_MOST_THREADS = 500
 
 
 class ComparePanel(QWidget):
-    """Side A is the cursor, so the timeline moves it. Side B stays where it is put."""
+    """Side B is the cursor, so the timeline moves it. Side A, the earlier run as a rule, stays put."""
 
     closed = Signal()
 
@@ -36,7 +37,7 @@ class ComparePanel(QWidget):
         self._parting: Parting | None = None
         self._search_on = QTimer(self, singleShot=True)
         self._search_on.timeout.connect(self._find_parting)
-        self.a, self.b = _Chooser("A", link, link.debugger.cursor), _Chooser("B", link, self._other)
+        self.a, self.b = _Chooser("A", link, self._other), _Chooser("B", link, link.debugger.cursor)
         self.parting = label(wrap=True)
         self.show_parting = button("Go there", self._go_to_parting, "link")
         self.diff = DiffView(margin=0)
@@ -69,13 +70,13 @@ class ComparePanel(QWidget):
         others = [row for row in cursor.history.branches if row != cursor.branch.row]
         threads = [
             each
-            for each in self._debugger.workspace.threads(self._debugger.graph_name)
-            if each.row != cursor.history.row
+            for each in self._debugger.catalogue.threads(self._debugger.graph_name, limit=_MOST_THREADS)
+            if each.row != cursor.history.row and self._debugger.catalogue.store_of(each) is cursor.store
         ]
         if others:
-            self._other.open(cursor.thread, cursor.branch.parent or others[-1])
+            self._other.open(cursor.thread, cursor.branch.parent or others[-1], cursor.store)
         else:
-            self._other.open(threads[0] if threads and cursor.at_head else cursor.thread)
+            self._other.open(threads[0] if threads and cursor.at_head else cursor.thread, None, cursor.store)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
@@ -88,22 +89,24 @@ class ComparePanel(QWidget):
     def _refresh(self) -> None:
         debugger = self._debugger
         if self._other.history:
-            debugger.store.refresh(self._other.history)
-        cursors = (debugger.cursor, self._other)
+            self._other.store.refresh(self._other.history)
+        cursors = (self._other, debugger.cursor)
         is_complete = all(each.history and each.history.branches and each.step for each in cursors)
         if not is_complete or (self._other.thread and self._other.thread.graph != debugger.graph_name):
             self.closed.emit()
             return
-        a, b = (Side(each.path, each.position) for each in cursors if each.path)
+        a, b = (Side(each.store, each.path, each.position) for each in cursors if each.path)
         for chooser in (self.a, self.b):
             chooser.refresh()
         topology = debugger.topology()
         activities = tuple(
-            activity_at(each.path, each.position, topology, at_head=False, running={}, ahead=False)
+            activity_at(
+                each.path, each.position, topology, at_head=each.failure is not None, running={}, ahead=False
+            )
             for each in (a, b)
         )
         self._link.comparison_changed.emit(activities)
-        left, right = (labelled(debugger.store.state(each.step)) for each in (a, b))
+        left, right = (labelled(each.store.state(each.step)) for each in (a, b))
         differs = any(
             not same(left.get(key, ABSENT), right.get(key, ABSENT), ignore_volatile=True)
             for key in left | right
@@ -111,7 +114,7 @@ class ComparePanel(QWidget):
         self.diff.setVisible(differs)
         self._same.setVisible(not differs)
         self.diff.show_diff(left, right, debugger.mask, side_by_side=True, ignore_volatile=True)
-        self._search = find_parting(debugger.store, a, b)
+        self._search = find_parting(a, b)
         self._find_parting()
 
     def _find_parting(self) -> None:
@@ -125,7 +128,7 @@ class ComparePanel(QWidget):
     def _go_to_parting(self) -> None:
         if self._parting and self._parting.positions:
             for cursor, position in zip(
-                (self._debugger.cursor, self._other), self._parting.positions, strict=True
+                (self._other, self._debugger.cursor), self._parting.positions, strict=True
             ):
                 cursor.go_to(position)
 
@@ -160,8 +163,9 @@ class _Chooser(QWidget):
         cursor = self._cursor
         if not (cursor.history and cursor.branch and cursor.path):
             return
-        rows = [each.row for each in self._thread_list]
-        self.threads.setCurrentIndex(rows.index(cursor.history.row) if cursor.history.row in rows else -1)
+        rows = [(self._debugger.catalogue.store_of(each), each.row) for each in self._thread_list]
+        place = cursor.store, cursor.history.row
+        self.threads.setCurrentIndex(rows.index(place) if place in rows else -1)
         self.branches.clear()
         for branch in cursor.history.branches.values():
             self.branches.addItem(branch.title, branch.row)
@@ -173,11 +177,14 @@ class _Chooser(QWidget):
         self._title.setText(cursor.path.title(cursor.position))
 
     def _list_threads(self) -> None:
-        self._thread_list = self._debugger.workspace.threads(self._debugger.graph_name)
+        self._thread_list = self._debugger.catalogue.threads(self._debugger.graph_name, limit=_MOST_THREADS)
         self.threads.clear()
         self.threads.addItems([each.title for each in self._thread_list])
         self.refresh()
 
     def _open_thread(self, index: int) -> None:
-        opener = self._debugger.open_thread if self._mover is self._debugger else self._cursor.open
-        self._link.attempt(lambda: opener(self._thread_list[index]))
+        thread = self._thread_list[index]
+        if self._mover is self._debugger:
+            self._link.attempt(lambda: self._debugger.open_thread(thread))
+        else:
+            self._cursor.open(thread, None, self._debugger.catalogue.store_of(thread))

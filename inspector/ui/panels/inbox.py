@@ -36,13 +36,17 @@ class Inbox(QWidget):
 
     def _read(self) -> None:
         shown, place = self.list.selected, self.list.currentIndex().row()
-        entries = [
-            each
-            for each in self._debugger.workspace.inbox()
-            if each.thread.graph in self._debugger.graphs.states
-        ]
+        entries = self._debugger.catalogue.inbox(
+            list(self._debugger.graphs.states), self._debugger.graph_name
+        )
         kept = next(
-            (at for at, each in enumerate(entries) if shown and each.interrupt.row == shown.interrupt.row),
+            (
+                at
+                for at, each in enumerate(entries)
+                if shown
+                and (each.interrupt.row, each.thread.is_outside)
+                == (shown.interrupt.row, shown.thread.is_outside)
+            ),
             None,
         )
         self.list.show_items(entries, kept)

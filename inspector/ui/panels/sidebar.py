@@ -6,10 +6,11 @@ from inspector.debugger.changes import Change
 from inspector.debugger.graphs import GraphState
 from inspector.ui.link import Link
 from inspector.ui.lists import Row, RowList
+from inspector.ui.panels.footer import Footer
 from inspector.ui.panels.inbox import Inbox
 from inspector.ui.panels.threads import Threads
-from inspector.ui.theme import GAP, PADDING, SMALL, font
-from inspector.ui.widgets import STRETCH, ElidedLabel, button, column, frame, heading, plain_tooltip, row
+from inspector.ui.theme import GAP, PADDING
+from inspector.ui.widgets import STRETCH, button, column, frame, heading, row
 
 _MOST_GRAPH_ROWS = 5
 _INSET = (GAP + 2, 0, GAP, 0)
@@ -34,18 +35,14 @@ class Sidebar(QWidget):
         self._tabs.button(0).setChecked(True)
         self._tabs.idToggled.connect(lambda: self._pages.setCurrentIndex(self._tabs.checkedId()))
         self.new_thread = button("New", self.threads.start_new, "link", "Start a new thread  Ctrl+N")
-        self.interpreter = ElidedLabel(look="muted", face=font(SMALL))
-        change = button(
-            "Environment", link.environment_requested.emit, "link", "Choose the interpreter and variables"
-        )
-        change.setFont(font(SMALL))
-        self._version = ElidedLabel(look="muted", face=font(SMALL))
+        self.new_thread.setEnabled(link.debugger.graphs.runner is not None)
+        self.footer = Footer(link)
         page = column(
             row(heading("Graphs"), margins=_INSET),
             self.graphs,
             row(*self._tabs.buttons(), STRETCH, self.new_thread, margins=(0, GAP, GAP, 0), gap=2),
             frame("rule"),
-            column(row(self._version, STRETCH, change), self.interpreter, margins=_INSET, gap=0),
+            self.footer,
             margins=(GAP, PADDING, GAP, GAP),
         )
         page.insertWidget(3, self._pages, 1)
@@ -67,16 +64,9 @@ class Sidebar(QWidget):
             list(graphs.states.values()), names.index(graphs.current.ref.name) if graphs.current else None
         )
         self.graphs.setFixedHeight(int(self.graphs.row_height * min(len(names), _MOST_GRAPH_ROWS + 0.5)))
-        interpreter, description = graphs.interpreter, graphs.description
-        self.interpreter.setText(f"Python: {interpreter.origin}" if interpreter else "No interpreter")
-        self.interpreter.setToolTip(plain_tooltip(str(interpreter.path) if interpreter else ""))
-        is_known = description and graphs.current and not graphs.current.failure
-        self._version.setText(
-            f"LangGraph {description.langgraph_version}" if description and is_known else "LangGraph"
-        )
 
     def _count_waiting(self) -> None:
-        waiting = self._debugger.workspace.count_waiting(list(self._debugger.graphs.states))
+        waiting = self._debugger.catalogue.count_waiting(list(self._debugger.graphs.states))
         self._tabs.button(1).setText(f"Inbox · {waiting}" if waiting else "Inbox")
 
 

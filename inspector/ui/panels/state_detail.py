@@ -63,10 +63,10 @@ class StateDetail(QWidget):
 
     def _refresh(self) -> None:
         debugger, shown = self._debugger, self._link.shown_value
-        path, step, description = debugger.cursor.path, debugger.cursor.step, debugger.graphs.description
+        path, step = debugger.cursor.path, debugger.cursor.step
         if not (shown and path and step):
             return
-        keys = description.keys if description else ()
+        keys = debugger.state_keys()
         spec = next((each for each in keys if (each.name, each.owner) == (shown[0], step.owner)), None)
         reducer = spec.reducer if spec else None
         self._name.setText(debugger.mask.text(format_path(shown)))

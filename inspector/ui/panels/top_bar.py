@@ -56,8 +56,8 @@ class TopBar(QFrame):
         thread = debugger.cursor.thread
         self._graph.setText(debugger.graph_name or debugger.graphs.project.name)
         self._thread.setText(f"/  {thread.title if thread else 'New thread'}")
-        self._pause.setVisible(can.stop(debugger))
-        self._continue.setVisible(not can.stop(debugger))
+        self._pause.setVisible(can.pause(debugger))
+        self._continue.setVisible(not can.pause(debugger))
         text, label = self._status()
         self.status.set(text, QColor(getattr(theme.colours, status_colour(label))))
 
@@ -69,6 +69,8 @@ class TopBar(QFrame):
         )
         if run and run.is_active:
             return "Stopping" if run.is_stopping else "Running", "running"
+        if self._debugger.catalogue.problem:
+            return "Connection lost", "failed"
         if graph and graph.failure:
             return "Cannot load", "failed"
         if graph and graph.is_loading:

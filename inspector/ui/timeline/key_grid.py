@@ -191,7 +191,7 @@ class KeyGrid(QAbstractScrollArea):
         )
         if now != self._listed:
             self._listed, self._pending = now, self._cells.pending()
-            declared = description.keys if description else ()
+            declared = self._debugger.state_keys()
             self.rows = grid_rows(path, declared, self._pending, self._text, self._node)
             self._fit_scroll_bar()
 

@@ -61,7 +61,7 @@ class Timeline(QAbstractScrollArea):
         return self._grid().centre(self._lane(row).column_of(position), row).toPoint()
 
     def rename_branch(self) -> None:
-        if branch := self._cursor.branch:
+        if (branch := self._cursor.branch) and can.change_thread(self._debugger):
 
             def keep(title: str) -> None:
                 self._link.attempt(lambda: self._debugger.rename_branch(branch.row, title))
@@ -108,7 +108,7 @@ class Timeline(QAbstractScrollArea):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu, step = QMenu(self), self._cursor.step
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Replay from here", lambda: self._link.attempt(self._debugger.replay)).setEnabled(
+        menu.addAction("Replay from here", self._link.replay_requested.emit).setEnabled(
             can.replay(self._debugger)
         )
         menu.addAction("Edit and fork…", lambda: self._link.edit_requested.emit(())).setEnabled(

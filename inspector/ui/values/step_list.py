@@ -34,7 +34,8 @@ def node_tag(node: str) -> Tag:
 
 
 def tag_of(writer: Writer) -> Tag:
-    return node_tag(writer.name) if writer.is_node else (writer.name, "")
+    text, node = node_tag(writer.name) if writer.is_node else (writer.name, "")
+    return text + "?" * writer.is_uncertain, node
 
 
 class StepList(RowList):

@@ -1,0 +1,1 @@
+"""A thread as one file, which opens anywhere and runs no code."""

@@ -1,0 +1,23 @@
+"""Writes a file that the user has named."""
+
+import os
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+from inspector.model.errors import UserError
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """If this fails, an earlier file of that name stays as it was."""
+    draft = path.parent / f".{uuid.uuid4().hex}.part"
+    try:
+        with open(draft, "xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise UserError(f"Cannot write {path}: {error.strerror}.") from None

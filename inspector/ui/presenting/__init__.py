@@ -1,0 +1,1 @@
+"""A thread in large type, for an audience."""

@@ -1,0 +1,97 @@
+from inspector.findings.analysis import Analysis
+from tests.findings.conftest import GREETING
+
+
+class RowsOnly:
+    """A history that has neither a journal nor code, as a checkpoint file has not."""
+
+    has_journal = False
+
+    def __init__(self, store):
+        self.state, self.writes, self.sizes = store.state, store.writes, store.sizes
+        self.call_value = store.call_value
+
+    def code(self, run):
+        return None
+
+
+def from_rows(drive, description=None):
+    analysis = Analysis(drive.path, RowsOnly(drive.debugger.store), description)
+    analysis.advance(float("inf"))
+    return analysis
+
+
+def test_a_repeating_cause_is_one_finding_with_every_step(check):
+    (finding,) = check("faulty_writes.loop_keeps_only_its_last")
+    assert (finding.positions, finding.lost_at) == ((2, 3), (1, 2))
+
+
+def test_evidence_and_source_point_at_the_write(check):
+    (finding,) = check("faulty_writes.list_replaced_through_the_returned_state")
+    assert [(each.value, each.node, each.is_lost) for each in finding.evidence] == [
+        (["brakes"], "a", True),
+        (["tyres"], "b", False),
+    ]
+    with open(finding.source.path, encoding="utf-8") as file:
+        assert file.readlines()[finding.source.first_line - 1].strip() == 'state["items"] = ["tyres"]'
+
+
+def test_slices_find_what_one_pass_finds(check, drive):
+    whole = check("faulty_flow.merge_runs_twice_in_a_subgraph")
+    analysis, slices = Analysis(drive.path, drive.debugger.store, None), 0
+    while analysis.is_behind:
+        analysis.advance(0)
+        slices += 1
+    assert (analysis.findings(), slices) == (whole, len(drive.path.steps))
+
+
+def test_a_fork_that_mends_the_value_has_no_finding(check, drive):
+    findings = drive.debugger.findings
+    assert check("faulty_writes.list_emptied")
+    drive.fork("a", {"items": []})
+    findings.advance()
+    assert findings.shown == []
+    drive.switch("main")
+    findings.advance()
+    assert [each.kind for each in findings.shown] == ["lost-write"]
+
+
+def test_a_conflict_outlasts_the_next_input(check, drive):
+    check("faulty_writes.overwrites_conflict")
+    drive.send({})
+    drive.debugger.findings.advance()
+    (finding,) = drive.debugger.findings.shown
+    assert finding.positions == (0, 2)
+
+
+def test_the_input_can_drop_a_key(check):
+    (finding,) = check("faulty_writes.plain", {"tetx": "hello"})
+    assert (finding.kind, finding.key, finding.nodes) == ("dropped-key", "tetx", ("__start__",))
+    assert "Did you mean text?" in finding.fix
+
+
+def test_a_value_from_an_earlier_turn_was_seen(check, drive):
+    check("faulty_writes.plain", {"items": ["first"]})
+    drive.send({"items": ["second"]})
+    drive.debugger.findings.advance()
+    assert drive.debugger.findings.shown == []
+
+
+def test_without_code_only_what_the_rows_prove_is_reported(check, drive):
+    check("faulty_writes.list_emptied")
+    analysis = from_rows(drive)
+    assert analysis.findings() == []
+    assert {"dropped-key", "blind-router"} <= set(analysis.unchecked)
+    for case, kind in (
+        ("faulty_writes.overwrite_beats_a_sibling", "lost-write"),
+        ("faulty_writes.nested_value_changed", "mutated-state"),
+        ("faulty_flow.call_skipped", "orphan-tool-call"),
+    ):
+        check(case)
+        assert [each.kind for each in from_rows(drive).findings()] == [kind]
+
+
+def test_the_current_description_stands_in_for_a_recorded_one(check, drive):
+    found = check("faulty_flow.router_with_a_narrow_schema", GREETING)
+    description = drive.debugger.store.code(drive.path.steps[0].run).description
+    assert from_rows(drive, description).findings() == found

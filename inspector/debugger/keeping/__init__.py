@@ -1,0 +1,1 @@
+"""Exports a branch as a pytest file."""

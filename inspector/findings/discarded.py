@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from inspector.findings.items import alike, is_map, is_number, is_sentence, missing_items
+from inspector.findings.items import alike, is_map, is_number, missing_items
 from inspector.findings.moment import Moment, Write
 from inspector.model.messages import is_message_list
 from inspector.model.values import Value
@@ -27,7 +27,8 @@ def discarded(moment: Moment, key: str) -> list[Discarded]:
     ):
         return found
     keeps = "keeps" in described.reducer_habits
-    if not keeps and (described.reducer or not (writes[0].value and _is_substantial(writes[0].value))):
+    # An unknown reducer may well choose between single values, but seldom between lists.
+    if not keeps and (described.reducer or not isinstance(writes[0].value, list)):
         return []
     if "either" in described.reducer_habits and all(isinstance(write.value, bool) for write in writes):
         return []
@@ -37,10 +38,6 @@ def discarded(moment: Moment, key: str) -> list[Discarded]:
     # A reducer that keeps the first, or one that is unknown, may be meant to choose.
     is_last = all(not write.value for write in writes[writes.index(winner) + 1 :])
     return _beaten(moment, key, winner, is_proven=keeps and is_last)
-
-
-def _is_substantial(value: Value) -> bool:
-    return isinstance(value, list | dict) or is_sentence(value)
 
 
 def _beaten(moment: Moment, key: str, winner: Write, *, is_proven: bool) -> list[Discarded]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from inspector.findings.code import is_start
+from inspector.findings.items import alike
 from inspector.findings.moment import Moment
 from inspector.findings.rule import Rule
 from inspector.model.finding import Evidence, Finding
@@ -28,7 +29,8 @@ class DroppedKey(Rule):
             if key not in private and not self._is_used(moment, task, key):
                 yield self._dropped(moment, task, key)
         for key in private:
-            if key not in moment.described_keys and (readers := self._readers(moment, task, key)):
+            readers = [] if key in moment.described_keys else self._readers(moment, task, key)
+            if readers and not alike(moment.handed_in(task, key), private[key]):
                 yield self.found(
                     moment.position,
                     key,
@@ -39,7 +41,6 @@ class DroppedKey(Rule):
                     cause=moment.place(key),
                     evidence=(Evidence("dropped", private[key], task.node, is_lost=True),),
                     source=moment.code.source(readers[0]),
-                    lost_at=(moment.position,),
                 )
 
     def _is_used(self, moment: Moment, task: Task, key: str) -> bool:
@@ -84,7 +85,6 @@ class DroppedKey(Rule):
                 Evidence("dropped", value, task.node, is_lost=True) for value in _returned(moment, task, key)
             ),
             source=moment.code.source(task.node, key),
-            lost_at=(moment.position,),
         )
 
 

@@ -45,19 +45,20 @@ class DuplicatedItems(Rule):
             is_proven = isinstance(repeated, str) or has_subgraph or use.echoes
             return self._finding(moment, key, write, repeated, is_proven=is_proven) if repeated else None
         # Long conversations are decoded only when their size gives cause.
-        is_costly = not is_carried or "messages" in (moment.key(key).reducer or "")
+        merges_by_id = moment.merges_messages(key)
+        is_costly = merges_by_id or not is_carried
         if is_costly and moment.sizes.get(key, 0) < _DOUBLED * moment.sizes_before.get(key, 0):
             return None
-        before = moment.before.get(key)
-        if not (before and isinstance(before, list)):
+        before, after = moment.before.get(key), as_list(moment.after.get(key))
+        if not (before and isinstance(before, list)) or len(after) < len(before) + len(write.value):
             return None
         source = as_list(moment.handed_in(write.task, key)) if has_subgraph else before
-        if not (is_carried and tally(source) & tally(before)):
+        if merges_by_id or not (is_carried and tally(source) & tally(before)):
             is_carried = has_subgraph and alike(source, before)
             if not _starts_with(write.value, before) or not (is_carried or self._is_more(write, key, before)):
                 return None
             source = before
-        repeated = _appended_again(before, source, write.value, moment.after.get(key))
+        repeated = _appended_again(before, source, write.value, after)
         is_proven = is_carried or (len(before) > 1 and not is_start(write.node))
         return self._finding(moment, key, write, repeated, is_proven=is_proven) if repeated else None
 
@@ -103,10 +104,10 @@ def _starts_with(items: list[Value], first: list[Value]) -> bool:
 
 
 def _appended_again(
-    before: list[Value], source: list[Value], given: list[Value], after: Value
+    before: list[Value], source: list[Value], given: list[Value], after: list[Value]
 ) -> list[Value]:
     old, written = tally(before), tally(given)
-    shared, gained = tally(source) & old & written, tally(as_list(after)) - old
+    shared, gained = tally(source) & old & written, tally(after) - old
     # A reducer that merges by id, or drops repeats, lets fewer in than it was given.
     is_appended = all(gained[item] >= written[item] for item in shared)
     return [item for item in before if likeness(item) in shared] if is_appended else []

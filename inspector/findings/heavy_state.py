@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from inspector.findings.moment import Moment
 from inspector.findings.rule import Rule
+from inspector.findings.wording import CONVERSATIONS, suggests
 from inspector.model.finding import Evidence, Finding
 from inspector.model.history import Call
 from inspector.model.messages import parse_message
@@ -14,7 +15,7 @@ from inspector.probe.names import KEY_LABELS
 _HEAVY_BYTES = 200_000
 # A long conversation is normal, and each message takes some 250 bytes before it says anything.
 _HEAVY_CONVERSATION_BYTES = 2_000_000
-_LONG_PROMPT = 32_000
+_LONG_PROMPT = 24_000
 _FEWEST_CALLS = 6
 _GROWTH = 3
 
@@ -63,7 +64,7 @@ class HeavyState(Rule):
         size = moment.sizes.get(key, 0)
         if size < _HEAVY_BYTES:
             return False
-        is_conversation = "message" in f"{key} {moment.key(key).reducer}"
+        is_conversation = moment.merges_messages(key) or suggests(key, CONVERSATIONS)
         return not is_conversation or size > min(
             _HEAVY_CONVERSATION_BYTES, moment.sizes_before.get(key, 0) + _HEAVY_BYTES
         )

@@ -18,7 +18,7 @@ _ERROR = re.compile(
     r"|\w+(error|exception)\s*[:(]|traceback \(|错误[:：])",
     re.IGNORECASE,
 )
-_NO_RESULTS = ("[]", "{}")
+_NO_RESULTS = re.compile(r"\[\]|\{\}|(no (results?|matches|records?)|not|nothing)( found)?\.?", re.IGNORECASE)
 _NO_VALUE = ("", "null", "None", '""')
 # Tools that act may well have nothing to return.
 _ACTIONS = (
@@ -42,7 +42,7 @@ _ACTIONS = (
 _ADMISSION = re.compile(
     r"\b(no|not|none|nothing|never|cannot|unable|sorry|apolog\w*|unfortunately|afraid|error\w*|fail\w*"
     r"|problem\w*|issue|issues|trouble|unavailable|unreachable|unknown|invalid|missing|empty|zero|down"
-    r"|offline|wrong|timed|timeout|again|later|reject\w*|den(y|ied)|declin\w*|refus\w*|blocked|limit"
+    r"|offline|wrong|timed|timeout|try again|reject\w*|den(y|ied)|declin\w*|refus\w*|blocked|limit"
     r"|undefined|impossible|nicht|kein\w*|leider|fehler|pas|aucun\w*|désolé\w*|erreur|siento|ning[uú]n\w*"
     r"|não|erro|desculp\w*|non|errore|niet|geen|не|нет|ошибк\w*|извин\w*)\b|n['’]t\b"
     r"|抱歉|对不起|無法|无法|失败|失敗|错误|錯誤|出错|没|沒|未能|未找|不能|不到|不可|稍后"
@@ -98,7 +98,7 @@ class IgnoredToolError(Rule):
         raised = [call.error for call in moment.last_calls(task, "tool") if call.name == tool]
         is_error = message.failed or bool(_ERROR.match(text)) or (bool(raised) and all(raised))
         has_nothing = not (message.images or message.attachments) and (
-            text in _NO_RESULTS or (text in _NO_VALUE and not suggests(tool, _ACTIONS))
+            bool(_NO_RESULTS.fullmatch(text)) or (text in _NO_VALUE and not suggests(tool, _ACTIONS))
         )
         return _Failure(tool, task.node, text, is_error, moment.position) if is_error or has_nothing else None
 

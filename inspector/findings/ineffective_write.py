@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from inspector.findings.items import missing_items
 from inspector.findings.moment import Moment
-from inspector.findings.removals import Attempt, asks_to_remove, failed_removals
+from inspector.findings.removals import Attempt, failed_removals
 from inspector.findings.rule import Rule
 from inspector.model.finding import Evidence, Finding
 from inspector.model.history import Task
@@ -89,7 +89,7 @@ class IneffectiveWrite(Rule):
                 removed.discard(key)
         for key in moment.writers:
             if key in moment.step.changed and any(
-                w.overwrites or asks_to_remove(w) for w in moment.writes(key)
+                w.overwrites or w.asks_to_remove for w in moment.writes(key)
             ):
                 removed.add(key)
 
@@ -102,7 +102,7 @@ class IneffectiveWrite(Rule):
         if (
             gone
             and not wrote.overwrites
-            and not asks_to_remove(wrote)
+            and not wrote.asks_to_remove
             and not missing_items(gone, moment.after.get(key))
         ):
             yield Attempt(

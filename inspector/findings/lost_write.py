@@ -8,7 +8,7 @@ from inspector.findings.items import alike, as_list, is_number, is_sentence, mis
 from inspector.findings.moment import Moment
 from inspector.findings.rule import Rule
 from inspector.findings.unread import Unread, UnreadWrites
-from inspector.findings.wording import listed, named, opening, suggests
+from inspector.findings.wording import CONVERSATIONS, listed, named, opening, suggests
 from inspector.model.finding import Evidence, Finding
 from inspector.model.messages import ASSISTANT, TOOL, USER, is_message_list, parse_message
 from inspector.model.rendering import count
@@ -16,7 +16,6 @@ from inspector.model.values import Value
 
 # Keys of which only the latest value is meant to matter.
 _MARKERS = ("status", "stage", "phase", "progress", "step", "current", "last", "latest", "activity")
-_CONVERSATIONS = ("message", "history", "chat", "conversation", "transcript", "dialog")
 _CONDENSERS = ("summar", "trim", "compact", "compress", "condense", "prune", "reset", "clear", "truncate")
 
 
@@ -45,7 +44,7 @@ class LostWrite(Rule):
         before, after = moment.before.get(key), moment.after.get(key)
         if not before or alike(before, after) or moment.writes(key)[-1].overwrites:
             return None
-        is_marker = suggests(key, _MARKERS)
+        is_marker = _is_marker(moment, key)
         if (lost := missing_items(before, after)) and not _is_vector(before, after):
             if is_marker and not isinstance(before, list):
                 return None
@@ -85,10 +84,10 @@ class LostWrite(Rule):
         if not is_message_list(before) or len(after) != len(posted) or moment.writes(key)[-1].overwrites:
             return None
         if moment.is_entry and (
-            len(before) < 2 or not suggests(key, _CONVERSATIONS) or not moment.key(key).is_output
+            len(before) < 2 or not suggests(key, CONVERSATIONS) or not moment.key(key).is_output
         ):
             return None
-        is_conversation = suggests(key, _CONVERSATIONS) or any(
+        is_conversation = suggests(key, CONVERSATIONS) or any(
             parse_message(each).role == USER for each in before
         )
         if not is_conversation or tally(before).keys() <= tally(after).keys():
@@ -129,7 +128,7 @@ class LostWrite(Rule):
             f"{winner.node} wrote {key}, and {how} what {whose} in the same step.",
             fix,
             cause=key,
-            is_proven=first.is_proven and not suggests(key, _MARKERS),
+            is_proven=first.is_proven and not _is_marker(moment, key),
             evidence=(
                 *(Evidence("lost", each.lost, each.loser.node, is_lost=True) for each in losses[:3]),
                 Evidence("kept", winner.value, winner.node),
@@ -138,6 +137,11 @@ class LostWrite(Rule):
             or moment.code.source(winner.node, key),
             lost_at=(moment.position,),
         )
+
+
+def _is_marker(moment: Moment, key: str) -> bool:
+    """It is there to be watched from outside, where every value is seen."""
+    return suggests(key, _MARKERS) and not moment.code.readers.get(key)
 
 
 def _is_vector(before: Value, after: Value) -> bool:

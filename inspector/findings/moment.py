@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from inspector.findings.code import Code, is_start
-from inspector.findings.items import as_list, missing_items
+from inspector.findings.items import as_list, holds_removal, missing_items
 from inspector.model.history import Call, Step, Task
 from inspector.model.messages import ChatMessage, is_message, is_message_list, parse_message
 from inspector.model.path import BranchPath
@@ -29,6 +29,10 @@ class Write(NamedTuple):
     @property
     def node(self) -> str:
         return self.task.node
+
+    @property
+    def asks_to_remove(self) -> bool:
+        return holds_removal(self.value)
 
 
 class Posted(NamedTuple):
@@ -101,6 +105,9 @@ class Moment:
     def key(self, name: str) -> StateKey:
         return self.described_keys.get(name) or StateKey(name, self.step.owner)
 
+    def merges_messages(self, key: str) -> bool:
+        return "messages" in (self.key(key).reducer or "")
+
     def place(self, key: str) -> str:
         """Tells a subgraph's key from its parent's of the same name."""
         return f"{self.step.owner}/{key}"
@@ -166,6 +173,7 @@ class Moment:
         may_repeat = (
             len(messages) > _FEW_MESSAGES
             or write.overwrites
+            or (len(messages) > 1 and write.asks_to_remove)
             or self.key(key).channel not in ("reducer", "delta")
             or key in use.hands_back + use.narrows
             or self.path.inner_positions(write.task)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from inspector.findings.code import is_start, is_within, narrowed
 from inspector.findings.items import alike, as_list, is_map, is_number, tally
 from inspector.findings.moment import Moment
-from inspector.findings.removals import asks_to_remove
 from inspector.findings.rule import Rule
 from inspector.findings.wording import listed
 from inspector.model.finding import Evidence, Finding
@@ -63,7 +62,7 @@ class MutatedState(Rule):
 
     def _beside_a_write(self, moment: Moment, key: str) -> Iterator[Finding]:
         nodes = [node for node in self._mutators(moment, key) if key not in moment.code.use(node).hands_back]
-        if not nodes or any(write.overwrites or asks_to_remove(write) for write in moment.writes(key)):
+        if not nodes or any(write.overwrites or write.asks_to_remove for write in moment.writes(key)):
             return
         before, after = moment.before.get(key), moment.after.get(key)
         written = [item for write in moment.writes(key) for item in as_list(write.value)]

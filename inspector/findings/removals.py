@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from inspector.findings.code import is_start
-from inspector.findings.items import as_list, is_map, missing_items, tally
+from inspector.findings.items import holds_removal, is_map, missing_items, tally
 from inspector.findings.moment import Moment, Write
 from inspector.findings.wording import suggests
-from inspector.model.messages import REMOVE
 from inspector.model.values import Value
 
 _CLEARERS = (
@@ -54,16 +53,12 @@ def failed_removals(moment: Moment, key: str) -> Iterator[Attempt]:
             yield attempt
 
 
-def asks_to_remove(write: Write) -> bool:
-    return any(isinstance(each, dict) and each.get("type") == REMOVE for each in as_list(write.value))
-
-
 def _empty(moment: Moment, key: str, write: Write) -> Attempt | None:
     if key in moment.step.changed and len(moment.writers[key]) == 1:
         return None
     if not (moment.before.get(key) and moment.after.get(key)):
         return None
-    use, is_conversation = moment.code.use(write.node), "messages" in (moment.key(key).reducer or "")
+    use, is_conversation = moment.code.use(write.node), moment.merges_messages(key)
     is_meant = key in use.narrows or (
         key in use.clears
         and len(moment.writers[key]) == 1
@@ -95,7 +90,7 @@ def _shorter(moment: Moment, key: str, write: Write) -> Attempt | None:
     use = moment.code.use(write.node)
     if not (key in use.narrows or (use.could_read(key) and suggests(write.node, _TRIMMERS))):
         return None
-    if not (isinstance(write.value, list) or is_map(write.value)) or asks_to_remove(write):
+    if not (isinstance(write.value, list) or is_map(write.value)) or write.asks_to_remove:
         return None
     before, after = moment.before.get(key), moment.after.get(key)
     left_out = missing_items(before, write.value)
@@ -108,7 +103,7 @@ def _shorter(moment: Moment, key: str, write: Write) -> Attempt | None:
             len(write.value) == 1 and not suggests(write.node, _TRIMMERS)
         ):
             return None
-    is_conversation = "messages" in (moment.key(key).reducer or "")
+    is_conversation = moment.merges_messages(key)
     return Attempt(
         write.node,
         moment.position,
@@ -123,7 +118,7 @@ def _shorter(moment: Moment, key: str, write: Write) -> Attempt | None:
 
 
 def _unheard_request(moment: Moment, key: str, write: Write) -> Attempt | None:
-    if not asks_to_remove(write) or not asks_to_remove(write._replace(value=moment.after.get(key))):
+    if not write.asks_to_remove or not holds_removal(moment.after.get(key)):
         return None
     return Attempt(
         write.node,

@@ -16,6 +16,7 @@ from inspector.model.values import Value
 _REMEMBERED_STEPS = 240
 _FEWEST_LAPS = 3
 # When other keys do change, it takes longer to tell that the loop is getting nowhere.
+_FEWEST_BUSY_LAPS = 5
 _LAPS_COMPARED = 8
 # A loop that polls also changes nothing, and may yet end.
 _IDLE_LAPS = 25
@@ -87,7 +88,7 @@ class StuckLoop(Rule):
         deciders = [use for task in tasks for use in moment.deciders(task)]
         is_described = all(task.node in moment.code.behaviours for task in tasks)
         if moving and (
-            laps < _LAPS_COMPARED
+            laps < _FEWEST_BUSY_LAPS
             or not is_described
             or any(use.could_read(key) for use in deciders for key in moving)
             # A managed value, such as the remaining steps, moves without being stored.

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 from inspector.findings.code import is_start
 
+CONVERSATIONS = ("message", "history", "chat", "conversation", "transcript", "dialog")
+
 _MOST_LISTED = 4
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 

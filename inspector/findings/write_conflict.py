@@ -22,7 +22,7 @@ class WriteConflict(Rule):
             # The key that LangGraph names comes first, and so stands for those that share its cause.
             for key in sorted(moment.writers, key=lambda key: key != refused):
                 writes, channel = moment.writes(key), moment.key(key).channel
-                if channel != "value" and key != refused:
+                if not (channel == "value" or (key == refused and channel in ("passing", "other"))):
                     writes = [write for write in writes if write.overwrites]
                 if len(writes) > 1:
                     yield self._conflict(moment, key, writes)

@@ -3,7 +3,7 @@
 import ast
 import inspect
 import linecache
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cache, partial
 from types import CodeType, FunctionType, MethodType
@@ -20,8 +20,8 @@ class Definition:
         self.nodes: list[ast.AST] = []
         self.parents: dict[ast.AST, ast.AST] = {}
         self.loads: defaultdict[str, list[ast.Name]] = defaultdict(list)
-        # The names that it binds itself.
-        self.stores: set[str] = set()
+        # How often it binds each name.
+        self.stores: Counter[str] = Counter()
         self.positional = [each.arg for each in (*tree.args.posonlyargs, *tree.args.args)]
         for statement in tree.body if isinstance(tree.body, list) else [tree.body]:
             self.parents[statement] = tree
@@ -31,7 +31,7 @@ class Definition:
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
                 self.loads[node.id].append(node)
             elif isinstance(node, ast.Name):
-                self.stores.add(node.id)
+                self.stores[node.id] += 1
 
 
 @dataclass(frozen=True)

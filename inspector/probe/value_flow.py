@@ -100,8 +100,7 @@ class ValueFlow:
     def _loop(self, loop: ast.For | ast.comprehension, target: ast.expr, held: _Held) -> None:
         names = {each.id for each in ast.walk(target) if isinstance(each, ast.Name)}
         for name in names:
-            for use in self._callee.definition.loads.get(name, ()):
-                self.follow(use, held._replace(whole=False))
+            self._name(name, held._replace(whole=False))
         made = self._parents[loop]
         item = getattr(made, "elt", None) or getattr(made, "value", None)
         if isinstance(loop, ast.comprehension) and getattr(item, "id", None) in names:
@@ -109,12 +108,18 @@ class ValueFlow:
 
     def _bind(self, target: ast.expr, held: _Held) -> None:
         if isinstance(target, ast.Name):
-            for use in self._callee.definition.loads.get(target.id, ()):
-                self.follow(use, held)
+            self._name(target.id, held)
         elif isinstance(target, ast.Subscript):
             self._give(self._callee.text_of(target.slice), held)
         elif isinstance(target, ast.Attribute):
             self._give(target.attr, held)
+
+    def _name(self, name: str, held: _Held) -> None:
+        definition = self._callee.definition
+        # A name that is bound twice may hold a copy by the time that it is changed.
+        held = held._replace(live=held.live and definition.stores[name] == 1)
+        for use in definition.loads.get(name, ()):
+            self.follow(use, held)
 
     def _give(self, key: str | None, held: _Held) -> None:
         if key == self._key and held.whole:

@@ -1,8 +1,28 @@
 import pytest
 
+from inspector.findings.analysis import Analysis
 from tests.debugger.conftest import _shared_driver, drive, newest  # noqa: F401
 
 GREETING = {"messages": [{"role": "user", "content": "hello"}]}
+
+
+class RowsOnly:
+    """A history that has neither a journal nor code, as a checkpoint file has not."""
+
+    has_journal = False
+
+    def __init__(self, store):
+        self.state, self.writes, self.sizes = store.state, store.writes, store.sizes
+        self.call_value = store.call_value
+
+    def code(self, run):
+        return None
+
+
+def from_rows(driver, description=None):
+    analysis = Analysis(driver.path, RowsOnly(driver.debugger.store), description)
+    analysis.advance(float("inf"))
+    return analysis
 
 
 @pytest.fixture

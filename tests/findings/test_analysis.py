@@ -1,24 +1,5 @@
 from inspector.findings.analysis import Analysis
-from tests.findings.conftest import GREETING
-
-
-class RowsOnly:
-    """A history that has neither a journal nor code, as a checkpoint file has not."""
-
-    has_journal = False
-
-    def __init__(self, store):
-        self.state, self.writes, self.sizes = store.state, store.writes, store.sizes
-        self.call_value = store.call_value
-
-    def code(self, run):
-        return None
-
-
-def from_rows(drive, description=None):
-    analysis = Analysis(drive.path, RowsOnly(drive.debugger.store), description)
-    analysis.advance(float("inf"))
-    return analysis
+from tests.findings.conftest import GREETING, from_rows
 
 
 def test_a_repeating_cause_is_one_finding_with_every_step(check):

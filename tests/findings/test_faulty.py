@@ -40,6 +40,7 @@ WRITES = {
         "list_changed_and_returned_to_a_reducer": "log: b",
         "filtered_list_appended": "log: b",
         "function_returns_its_subgraphs_state": "log: b",
+        "messages_rebuilt_without_their_ids": "messages: b",
         "total_added_to_itself": "total: sub",
     },
     "ineffective-write": {

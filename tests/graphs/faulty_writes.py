@@ -185,6 +185,13 @@ def function_returns_its_subgraphs_state():
     return line(a=gives(log=["one"]), b=lambda state: inner.invoke(state))
 
 
+def messages_rebuilt_without_their_ids():
+    def reply(state):
+        return {"messages": [*((each.type, each.content) for each in state["messages"]), ("ai", "four")]}
+
+    return line(a=gives(messages=_CHAT), b=reply)
+
+
 def total_added_to_itself():
     return line(a=gives(total=5), sub=line(inner=gives(n=1)).compile())
 

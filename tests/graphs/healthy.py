@@ -12,6 +12,7 @@ from langchain_core.tools import tool
 from langgraph.channels import EphemeralValue, Topic
 from langgraph.func import entrypoint, task
 from langgraph.graph import END, START, MessagesState, StateGraph
+from langgraph.prebuilt import ToolNode
 from langgraph.types import Command, Overwrite, RetryPolicy, Send, interrupt
 from parts import chain, parallel
 from typing_extensions import TypedDict
@@ -112,6 +113,25 @@ def changed_in_place_and_returned():
         return state
 
     return line(sub=chain(Data, a=gives(items=["one"]), b=add).compile(), reply=reply)
+
+
+def copy_changed_under_the_same_name():
+    def node(state):
+        items = state.items
+        items = list(items)
+        items.append("two")
+        return {"n": len(items)}
+
+    return line(sub=chain(Model, a=node).compile())
+
+
+def tool_asks_before_it_acts():
+    @tool
+    def book(query: str):
+        """Books, once a person agrees."""
+        return f"booked: {interrupt(query)}"
+
+    return line(a=gives(messages=[asking("book", "canoe")]), tools=ToolNode([book]))
 
 
 def scratch_key_for_a_template():

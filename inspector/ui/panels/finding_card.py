@@ -4,7 +4,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from inspector.debugger import abilities as can
-from inspector.findings.wording import named
+from inspector.findings.wording import named, short
 from inspector.model.finding import Finding
 from inspector.model.secrets import Mask
 from inspector.ui.link import Link
@@ -12,9 +12,10 @@ from inspector.ui.source.link import editor_link
 from inspector.ui.theme import GAP, PADDING, SMALL, font, theme
 from inspector.ui.values.diff_blocks import NEUTRAL, REMOVED, Block, Side
 from inspector.ui.values.diff_text import Piece
-from inspector.ui.widgets import STRETCH, button, column, label, row
+from inspector.ui.widgets import STRETCH, button, column, frame, label, row
 
 _VALUE_WIDTH = 150
+_INSET = GAP // 2
 
 
 class FindingCard(QFrame):
@@ -43,7 +44,8 @@ class FindingCard(QFrame):
         self.show_times(finding)
         if is_muted:
             return
-        layout.addWidget(self.evidence)
+        if finding.evidence:
+            layout.addWidget(frame("card", column(self.evidence, margins=(_INSET, _INSET, _INSET, 0))))
         layout.addWidget(label(f"Fix: {mask.text(finding.fix)}", wrap=True))
         if finding.source:
             problem = label("", "danger", font(SMALL), wrap=True)
@@ -100,7 +102,10 @@ class EvidenceRows(QWidget):
             Side(
                 REMOVED if each.is_lost else NEUTRAL,
                 [Piece(finding.preview(each, mask, _VALUE_WIDTH))],
-                (mask.text(f"{named(each.node)} · {each.label}" if each.node else each.label), each.node),
+                (
+                    mask.text(f"{short(named(each.node))} · {each.label}" if each.node else each.label),
+                    each.node,
+                ),
                 each.is_lost,
             )
             for each in finding.evidence

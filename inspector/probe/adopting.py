@@ -41,8 +41,10 @@ def adopt(request: Adopt, opened: OpenGraph, database: sqlite3.Connection, graph
     with database:
         journal, checkpoints = _destination(request, opened, database, graph)
         journal.begin_run(request.record, code, is_recorded=False)
+        arrivals: dict[str | None, set[tuple[str, str]]] = {}
         for stored in checkpoints:
             checkpoint = _loaded(stored, opened.graph, serde)
+            arrivals[stored.id] = _mend_joins(checkpoint, stored, arrivals.get(stored.parent), serde)
             if not journal.find(stored.id):
                 save_checkpoint(
                     journal,
@@ -102,6 +104,29 @@ def _loaded(stored: StoredCheckpoint, graph: Pregel[Any], serde: VettedSerialize
                 f"The thread ran a node {node!r}, which this graph lacks.", "Choose the graph that ran it."
             )
     return checkpoint
+
+
+def _mend_joins(
+    checkpoint: Checkpoint,
+    stored: StoredCheckpoint,
+    possible: set[tuple[str, str]] | None,
+    serde: VettedSerializer,
+) -> set[tuple[str, str]]:
+    """Returns the arrivals at joins that are possible at its child.
+
+    By default LangGraph saves in the background, so a join may be stored with arrivals of the next step.
+    A replay would then never see the last of them come.
+    """
+    arrived = set()
+    for channel, value in checkpoint["channel_values"].items():
+        if names.is_join(channel):
+            nodes = value if isinstance(value, set) else value[0]
+            nodes -= {node for node in nodes if possible is not None and (channel, node) not in possible}
+            arrived.update((channel, node) for node in nodes)
+    writes = (write for task in stored.tasks for write in task.writes)
+    return arrived | {
+        (channel, serde.loads_typed(node)) for channel, node in writes if names.is_join(channel)
+    }
 
 
 def _add_task(

@@ -40,6 +40,10 @@ def is_routing(channel: str) -> bool:
     return channel == SENDS or channel.startswith((_BRANCH, _JOIN))
 
 
+def is_join(channel: str) -> bool:
+    return channel.startswith(_JOIN)
+
+
 def is_state(channel: str) -> bool:
     return not is_routing(channel) and channel not in _BOOKKEEPING
 
@@ -56,7 +60,7 @@ def scheduled(channel_values: Mapping[str, Any]) -> Iterator[str]:
             continue
         # A deferred node's channel pairs its value with whether the rest of the graph has finished.
         arrived, ready = value if isinstance(value, list | tuple) else (value, True)
-        if channel.startswith(_JOIN):
+        if is_join(channel):
             ready = ready and len("+".join(arrived)) == len(channel.split(":")[1])
         if ready:
             triggered.add(route_target(channel, value))

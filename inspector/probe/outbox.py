@@ -8,34 +8,54 @@ from dataclasses import replace
 from multiprocessing.connection import Connection
 
 from . import wire
-from .protocol import Event, Reply, RunStarted, Tokens
+from .protocol import Event, Reply, Run, RunStarted, StepReached, Tokens
 
 _BATCH_SECONDS = 0.015
 # The app handles a batch in one go, and must not stall on it.
 _LARGEST_BATCH = 500
+_LARGEST_BACKLOG = 20_000
+
+# A program that is watched tells of each run that it starts itself, with its graph's name.
+Message = Event | tuple[str, Run]
 
 
 class Outbox:
     def __init__(self, connection: "Connection[bytes, bytes]") -> None:
         self._connection = connection
-        self._events: deque[Event] = deque()
+        self._events: deque[Message] = deque()
+        self._is_open = True
         self._waiting = threading.Event()
         self._sending = threading.Lock()
-        threading.Thread(target=self._keep_sending, name="inspector outbox", daemon=True).start()
+        self._sender = threading.Thread(target=self._keep_sending, name="inspector outbox", daemon=True)
+        self._sender.start()
 
     def send(self, event: Event) -> None:
         self._events.append(event)
         # The app must know that a run has written something, even if its first node kills the process.
-        if isinstance(event, Reply | RunStarted):
+        # At a watched step the run waits for the answer.
+        if isinstance(event, Reply | RunStarted | StepReached):
             self._flush()
         elif not self._waiting.is_set():
             self._waiting.set()
 
+    def post(self, event: Message) -> None:
+        """Never waits for the app. One that has fallen far behind misses the details."""
+        if len(self._events) < _LARGEST_BACKLOG or isinstance(event, Reply | tuple):
+            self._events.append(event)
+            self._waiting.set()
+
+    def close(self, patience: float) -> None:
+        """Gives the app that long to take what is left."""
+        self._is_open = False
+        self._waiting.set()
+        self._sender.join(patience)
+
     def _keep_sending(self) -> None:
-        while self._waiting.wait():
+        while self._is_open and self._waiting.wait():
             self._waiting.clear()
             self._flush()
             time.sleep(_BATCH_SECONDS)
+        self._flush()
 
     def _flush(self) -> None:
         # If the app is gone, the reading thread ends this process.
@@ -45,10 +65,10 @@ class Outbox:
                 self._connection.send_bytes(wire.dumps(batch[start : start + _LARGEST_BATCH]).encode())
 
 
-def _join_tokens(events: list[Event]) -> list[Event]:
+def _join_tokens(events: list[Message]) -> list[Message]:
     """One event for each reply, in the place of its first piece."""
     pieces: dict[str, list[Tokens]] = {}
-    kept: list[Event] = []
+    kept: list[Message] = []
     for event in events:
         if isinstance(event, Tokens):
             pieces.setdefault(event.message, []).append(event)

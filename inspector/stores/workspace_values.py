@@ -30,13 +30,12 @@ class WorkspaceValues:
             self._kept.move_to_end(row)
             return self._kept[row][0]
         try:
-            kind, data = read_blob(self._database, row)
+            value, size = self._extended(row) or self._read(row)
         except IndexError:
             return Unreadable("deleted")
-        value = self._decode(kind, data)
         if not isinstance(value, Unreadable):
-            self._kept[row] = value, len(data) + 200
-            self._kept_bytes += len(data) + 200
+            self._kept[row] = value, size + 200
+            self._kept_bytes += size + 200
         while self._kept_bytes > _MOST_KEPT_BYTES and len(self._kept) > _FEWEST_KEPT:
             self._kept_bytes -= self._kept.popitem(last=False)[1][1]
         return value
@@ -50,6 +49,21 @@ class WorkspaceValues:
 
     def of_call(self, row: int) -> Value:
         return self._with_messages(self.get(row))
+
+    def _read(self, row: int) -> tuple[Value, int]:
+        kind, data = read_blob(self._database, row)
+        return self._decode(kind, data), len(data)
+
+    def _extended(self, row: int) -> tuple[Value, int] | None:
+        """Of a list that extends one which is at hand, only the new items are read."""
+        query = "SELECT base, size, head, tail FROM blobs WHERE row = ?"
+        base, size, head, tail = self._database.execute(query, (row,)).fetchall()[0]
+        items = self._kept.get(base, (None,))[0]
+        if type(items) is not list or head[0] not in (*range(0x90, 0xA0), 0xDC, 0xDD):
+            return None
+        count = (int.from_bytes(head[1:]) if len(head) > 1 else head[0] - 0x90) - len(items)
+        added = self.decoder.decode(b"\xdd" + count.to_bytes(4) + tail)
+        return (items + added, size) if isinstance(added, list) else None
 
     def _decode(self, kind: str, data: bytes) -> Value:
         if not can_decode(kind) and (exact := self.resolve(kind, data)) is not None:

@@ -1,6 +1,6 @@
 """Drives the real window the way a user does."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from inspector.ui.main_window import MainWindow
@@ -26,6 +26,8 @@ class User:
     def quit(self):
         self.window.close()
         self.window.deleteLater()
+        # If Python collects the window's wrappers before Qt has deleted it, PySide frees them twice.
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def restart(self):
         self.quit()

@@ -54,7 +54,7 @@ def filled(request, tmp_path_factory):
         with saver_of(target) as saver:
             stored_threads.fill(saver)
     with closing(open_store(target)) as store:
-        store.written_by = request.param
+        store.written_by, store.address = request.param, target
         yield store
 
 

@@ -1,0 +1,41 @@
+import pytest
+
+from inspector.model.diff import same
+from tests.support.model_server import ModelServer
+
+
+@pytest.fixture
+def recorded(newest):
+    with ModelServer() as server:
+        newest.start("replying.four_calls", {"messages": "Hello"}, url=server.url, last="Sum up.")
+        assert (newest.outcome.label, len(server.requests)) == ("finished", 4)
+        server.requests.clear()
+        yield server
+    newest.debugger.preferences.set("reuse", "off")
+
+
+def replay(drive, reuse, **changes):
+    runs = drive.debugger.runs
+    drive.debugger.preferences.set("reuse", reuse)
+    runs.use_settings(runs.settings.updated({}, changes))
+    drive.fork("input")
+    calls = sorted(each for some in drive.history.calls.values() for each in some)
+    return [each.reused for each in calls if each.kind == "model" and each.branch == drive.branch.row]
+
+
+@pytest.mark.parametrize("streams", [True, False])
+def test_an_unchanged_replay_asks_the_model_nothing(newest, recorded, streams):
+    original = newest.raw_state()
+    newest.debugger.preferences.set("stream_tokens", streams)
+    assert replay(newest, "strict") == [True] * 4
+    assert recorded.requests == []
+    assert same(newest.raw_state(), original, ignore_volatile=True)
+
+
+def test_only_a_changed_call_is_live_and_the_strict_mode_stops_before_it(newest, recorded):
+    replay(newest, "strict", last="Sum up briefly.")
+    assert newest.outcome.sentence == "Stopped in finish, whose model call has no recorded reply"
+    assert recorded.requests == []
+    assert replay(newest, "on") == [True, True, True, False]
+    assert len(recorded.requests) == 1
+    assert replay(newest, "off") == [False] * 4

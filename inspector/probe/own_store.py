@@ -11,6 +11,7 @@ from urllib.parse import quote
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.pregel import Pregel
+from langgraph.runtime import Runtime
 from langgraph.types import Command
 
 from . import names
@@ -49,7 +50,11 @@ def answer_in_store(
     gate = Gate(control, _Unrecorded())
     recorder = Recorder(Notebook(opened.graph, None), control, send, lambda namespace, task: None)
     config: RunnableConfig = {
-        "configurable": {**opened.config["configurable"], names.STREAM_KEY: gate.stream},
+        "configurable": {
+            **opened.config["configurable"],
+            names.STREAM_KEY: gate.stream,
+            names.RUNTIME_KEY: Runtime(),
+        },
         "callbacks": [recorder],
     }
     with _saver(answer.store, VettedSerializer(opened.serde, opened.graph)) as saver:

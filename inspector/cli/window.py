@@ -1,6 +1,5 @@
 """`graph-inspector [TARGET]`."""
 
-import os
 import sys
 
 import click
@@ -8,19 +7,25 @@ import click
 from inspector.cli.options import given_store, project_options
 from inspector.debugger.debugger import Debugger
 from inspector.model.errors import UserError
+from inspector.project.program_link import NO_DISPLAY, Invitation, has_display
 
 
 @click.command("open")
 @click.argument("target", required=False)
 @project_options
-def window(target: str | None, graph: str | None, python: str | None) -> None:
+@click.option("--invited", is_flag=True, hidden=True, help="Join the program whose invitation is on stdin.")
+def window(target: str | None, graph: str | None, python: str | None, invited: bool) -> None:
     """Open the window. The word "open" may be left out."""
     # The probe imports LangGraph while this process imports Qt.
-    debugger = Debugger(target, python=python, store=given_store(), interactive=True) if target else None
-    if debugger:
+    debugger = None
+    if target:
+        invitation = Invitation.from_line(sys.stdin.buffer.readline()) if invited else None
+        debugger = Debugger(
+            target, python=python, store=given_store(), interactive=True, invitation=invitation
+        )
         debugger.open_first_graph(graph)
-    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"} & os.environ.keys():
-        raise UserError("There is no display to open the window on. The subcommands need none: see --help.")
+    if not has_display():
+        raise UserError(f"{NO_DISPLAY} The subcommands need none: see --help.")
 
     from inspector.ui.app import run_app
 

@@ -17,11 +17,14 @@ from inspector.debugger.live_run import LiveRun
 from inspector.debugger.memory import Memory
 from inspector.debugger.outside_graphs import ServerGraphs, graphs_of, root_of
 from inspector.debugger.preferences import Preferences
+from inspector.debugger.program_graphs import ProgramGraphs, ProjectAndWatchedGraphs
+from inspector.debugger.program_runs import ProgramRuns
 from inspector.debugger.project_graphs import ProjectGraphs
 from inspector.debugger.run_records import RememberedSettings
 from inspector.debugger.runs import Runs
 from inspector.debugger.secrecy import Secrecy
 from inspector.debugger.step_notes import StepNotes
+from inspector.debugger.watched_projects import open_with_watched
 from inspector.debugger.watchpoints import Watchpoints
 from inspector.model.activity import Activity, NodeActivity
 from inspector.model.errors import UserError
@@ -32,7 +35,7 @@ from inspector.model.progress import activity_at
 from inspector.model.secrets import Mask
 from inspector.probe.description import StateKey, Topology
 from inspector.probe.protocol import RunSettings
-from inspector.project.targets import open_target
+from inspector.project.program_link import Invitation
 from inspector.stores.history import History
 from inspector.stores.outside import Outside, is_outside, open_outside
 from inspector.stores.settings import remember_project
@@ -41,12 +44,21 @@ from inspector.stores.workspace import Workspace
 
 class Debugger:
     def __init__(
-        self, target: str, *, python: str | None = None, store: str | None = None, interactive: bool = False
+        self,
+        target: str,
+        *,
+        python: str | None = None,
+        store: str | None = None,
+        interactive: bool = False,
+        invitation: Invitation | None = None,
     ) -> None:
-        """An `interactive` one remembers preferences, reloads on save, and never waits for a server."""
+        """An `interactive` one remembers preferences, reloads on save, and never waits for a server.
+
+        With an `invitation` it shows the graphs of the program that sent it.
+        """
         outside = open_outside(target) if is_outside(target) else None
-        project = None if outside else open_target(target)
-        root = project.root if project else root_of(cast(Outside, outside))
+        project, watched = (None, None) if outside else open_with_watched(target, invitation)
+        root = opened.root if (opened := project or watched) else root_of(cast(Outside, outside))
         self.observers: list[Notify] = []
         self.workspace = Workspace(root)
         self.catalogue = Catalogue(self.workspace, outside)
@@ -57,7 +69,7 @@ class Debugger:
         self.code: ProjectGraphs | None = None
         self.exact_values: ExactValues | None = None
         if project:
-            self.code = ProjectGraphs(
+            self.code = code = ProjectAndWatchedGraphs(
                 project,
                 self.workspace,
                 self.secrecy,
@@ -67,15 +79,17 @@ class Debugger:
                 python=python,
                 interactive=interactive,
             )
+            code.add_watched(watched)
             self.exact_values = ExactValues(self.code, self._on_exact_values)
             self.workspace.values.resolve = self.exact_values.of_workspace
-        self.graphs = self.code or graphs_of(cast(Outside, outside), self.notify)
+        program = ProgramGraphs(watched, self.notify, invitation) if watched and not project else None
+        self.graphs = self.code or program or graphs_of(cast(Outside, outside), self.notify)
         if isinstance(self.graphs, ServerGraphs):
             self.graphs.server.blocking = not interactive
         self.cursor = Cursor(self.workspace, self.notify)
         self.findings = Findings(self.cursor, self.graphs, self.preferences, self.notify)
         self.watchpoints = Watchpoints(self.workspace, self.graphs, self.preferences, self.notify)
-        self.runs = Runs(
+        self.runs: Runs = (ProgramRuns if program else Runs)(
             self.graphs,
             self.catalogue,
             self.cursor,
@@ -85,6 +99,8 @@ class Debugger:
             self.log,
             self.notify,
         )
+        if program and isinstance(self.runs, ProgramRuns):
+            self.runs.follow(program, self.open_thread)
         self.conversation = Conversation(self.cursor)
         self.memory = Memory(self.graphs, self.workspace.values.decoder)
         self.notes = StepNotes(self.cursor, self.workspace.folder, self.notify)

@@ -32,6 +32,11 @@ def start_thread(database: sqlite3.Connection, graph: str, thread: str, title: s
     return row, _add_branch(database, row, MAIN, MAIN, None)
 
 
+def start_over(database: sqlite3.Connection, thread: int, title: str) -> int:
+    """A branch that shares no step with the thread's others."""
+    return _add_branch(database, thread, f"start-{_count_branches(database, thread)}", title, None)
+
+
 def find_row(database: sqlite3.Connection, table: str, row: int) -> sqlite3.Row:
     found: sqlite3.Row | None = database.execute(f"SELECT * FROM {table} WHERE row = ?", (row,)).fetchone()
     if found is None:
@@ -84,9 +89,7 @@ def start_branch(source: Journal, moment: Moment, title: str) -> tuple[Journal, 
     Copies keep their ids, so tasks keep theirs, and a subgraph finds its namespace and goes on inside.
     """
     database = source.database
-    (number,) = database.execute(
-        "SELECT count(*) FROM branches WHERE thread = ?", (source.thread,)
-    ).fetchone()
+    number = _count_branches(database, source.thread)
     branch = _add_branch(database, source.thread, f"fork-{number}", title, moment)
     journal = Journal(database, source.serde, source.thread, branch)
     for head in moment.heads:
@@ -100,6 +103,10 @@ def start_branch(source: Journal, moment: Moment, title: str) -> tuple[Journal, 
     return journal, _copy(
         journal, "interrupts", moment.reopened, status="waiting", answered=None, answer=None
     )
+
+
+def _count_branches(database: sqlite3.Connection, thread: int) -> int:
+    return int(database.execute("SELECT count(*) FROM branches WHERE thread = ?", (thread,)).fetchone()[0])
 
 
 def _add_branch(

@@ -7,6 +7,7 @@ with its `UntrackedValue` keys empty.
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from langgraph.channels import UntrackedValue
@@ -16,6 +17,8 @@ from . import names
 
 # By namespace and key.
 Untracked = dict[str, dict[str, Any]]
+
+_applied: ContextVar["Continuity"] = ContextVar("continuity")
 
 
 class Continuity:
@@ -29,17 +32,12 @@ class Continuity:
 
     @contextmanager
     def applied(self) -> Iterator[None]:
-        original = PregelLoop._first
-
-        def first(loop: PregelLoop, **options: Any) -> Any:
-            self._on_start(loop)
-            return original(loop, **options)
-
-        PregelLoop._first = first  # type: ignore[method-assign, assignment]
+        """To the graphs that this context runs, and to no others of the process."""
+        token = _applied.set(self)
         try:
             yield
         finally:
-            PregelLoop._first = original  # type: ignore[method-assign]
+            _applied.reset(token)
             self._untracked.clear()
             for namespace, loop in self._with_untracked.items():
                 channels = ((key, loop.channels[key]) for key in _untracked_keys(loop))
@@ -70,3 +68,15 @@ class Continuity:
 
 def _untracked_keys(loop: PregelLoop) -> list[str]:
     return [key for key, spec in loop.specs.items() if isinstance(spec, UntrackedValue)]
+
+
+_original = PregelLoop._first
+
+
+def _first(loop: PregelLoop, **options: Any) -> Any:
+    if continuity := _applied.get(None):
+        continuity._on_start(loop)
+    return _original(loop, **options)
+
+
+PregelLoop._first = _first  # type: ignore[method-assign, assignment]

@@ -1,4 +1,4 @@
-"""Runs sync and async code from the main thread, on one event loop that outlasts the runs."""
+"""Runs sync and async code from one thread at a time, on one event loop that outlasts the runs."""
 
 import asyncio
 import contextvars
@@ -65,7 +65,11 @@ class Engine:
         async def awaited() -> T:
             return await work
 
-        return self._loop.create_task(awaited(), context=self._context and self._context.copy())
+        context = self._context.copy() if self._context else contextvars.Context()
+        for variable, value in contextvars.copy_context().items():
+            if variable not in context:
+                context.run(variable.set, value)
+        return self._loop.create_task(awaited(), context=context)
 
     async def _join(self, threads: ThreadPoolExecutor) -> None:
         self._loop.set_default_executor(ThreadPoolExecutor())

@@ -1,28 +1,26 @@
 """Notes each task in which `interrupt()` raises. No callback sees one that the node catches."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from langgraph.config import get_config
 from langgraph.errors import GraphInterrupt
 
 from . import names
-from .notebook import Notebook
+
+# A run that wants this has its notebook in its config. LangGraph shows and stores no key with this prefix.
+NOTEBOOK_KEY = "__pregel_inspector_notebook"
+
+_original = GraphInterrupt.__init__
 
 
-@contextmanager
-def watching_interrupts(notebook: Notebook) -> Iterator[None]:
-    original = GraphInterrupt.__init__
+def _noting(self: GraphInterrupt, interrupts: Sequence[Any] = ()) -> None:
+    _original(self, interrupts)
+    with suppress(RuntimeError, KeyError):
+        if interrupts:
+            configurable = get_config()["configurable"]
+            configurable[NOTEBOOK_KEY].tasks[configurable[names.TASK_ID_KEY]].interrupted = True
 
-    def noting(self: GraphInterrupt, interrupts: Sequence[Any] = ()) -> None:
-        original(self, interrupts)
-        with suppress(RuntimeError, KeyError):
-            if interrupts:
-                notebook.tasks[get_config()["configurable"][names.TASK_ID_KEY]].interrupted = True
 
-    GraphInterrupt.__init__ = noting  # type: ignore[method-assign]
-    try:
-        yield
-    finally:
-        GraphInterrupt.__init__ = original  # type: ignore[method-assign]
+GraphInterrupt.__init__ = _noting  # type: ignore[method-assign]

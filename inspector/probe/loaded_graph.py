@@ -1,8 +1,8 @@
 """The one graph that a probe serves, made ready for each use without touching the user's object."""
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import dataclass, is_dataclass
 from pathlib import Path
 from typing import Any
@@ -25,6 +25,7 @@ from .failures import Refusal
 from .importing import resolve
 from .memory import OverlayStore
 from .protocol import Load, RunSettings
+from .recorded_replies import Replies, replying
 
 _POSITION_KEYS = ("checkpoint_id", "checkpoint_ns", "checkpoint_map")
 
@@ -38,6 +39,7 @@ class OpenGraph:
     settings: RunSettings
     engine: Engine
     is_async: bool
+    replying: Callable[[Replies], AbstractContextManager[None]] = replying
 
     def context(self) -> Any:
         """As on an Agent Server, a run without a context gets the schema's defaults."""
@@ -73,11 +75,13 @@ class LoadedGraph:
         self._request = request
         self._engine = engine
         self._stores: dict[str, OverlayStore] = {}
+        self._value = self._find(request)
+
+    def _find(self, request: Load) -> Any:
         # This holds even if the project's own code loads a .env file that turns tracing on.
         langsmith.configure(enabled=request.tracing)
-        self._value = resolve(request.graph, request.import_paths)
-        if not is_factory(self._value):
-            self._value = compiled(self._value, request.graph.attribute)
+        value = resolve(request.graph, request.import_paths)
+        return value if is_factory(value) else compiled(value, request.graph.attribute)
 
     def connect(self) -> sqlite3.Connection:
         database = tables.connect(self._request.database)

@@ -11,6 +11,7 @@ import threading
 import uuid
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
@@ -84,9 +85,35 @@ class Replies:
         return digest
 
 
+_sources: list[Callable[[], Replies | None]] = []
+
+
 @contextmanager
 def replying(replies: Replies) -> Iterator[None]:
-    """Every chat model of this process passes through `replies` meanwhile."""
+    """Every chat model of this process passes through `replies` meanwhile, on whatever thread."""
+
+    def source() -> Replies:
+        return replies
+
+    consult(source)
+    try:
+        yield
+    finally:
+        _sources.remove(source)
+
+
+def consult(source: Callable[[], Replies | None]) -> None:
+    """Where runs overlap, `source` tells from the caller's context which replies serve a call, if any."""
+    _install()
+    _sources.append(source)
+
+
+def _current() -> Replies | None:
+    return next(filter(None, (source() for source in _sources[::-1])), None)
+
+
+@cache
+def _install() -> None:
     names = ("_generate_with_cache", "_agenerate_with_cache", "stream", "astream")
     originals = {name: getattr(BaseChatModel, name) for name in names}
 
@@ -94,7 +121,8 @@ def replying(replies: Replies) -> Iterator[None]:
         def generate(
             model: BaseChatModel, messages: Any, stop: Any = None, run_manager: Any = None, **options: Any
         ) -> Any:
-            model = replies.model_for(model, messages, run_manager and run_manager.run_id, stop, options)
+            if replies := _current():
+                model = replies.model_for(model, messages, run_manager and run_manager.run_id, stop, options)
             return originals[name](model, messages, stop=stop, run_manager=run_manager, **options)
 
         return generate
@@ -104,7 +132,8 @@ def replying(replies: Replies) -> Iterator[None]:
             model: BaseChatModel, input: Any, config: Any = None, *, stop: Any = None, **options: Any
         ) -> Any:
             # A model that cannot stream goes on to `invoke`, and is met there.
-            if model._should_stream(async_api=name == "astream", **{**options, "stream": True}):
+            replies = _current()
+            if replies and model._should_stream(async_api=name == "astream", **{**options, "stream": True}):
                 config = ensure_config(config)
                 config["run_id"] = config.get("run_id") or uuid.uuid4()
                 model = replies.model_for(
@@ -116,11 +145,6 @@ def replying(replies: Replies) -> Iterator[None]:
 
     for name in names:
         setattr(BaseChatModel, name, (generating if name.startswith("_") else streaming)(name))
-    try:
-        yield
-    finally:
-        for name, original in originals.items():
-            setattr(BaseChatModel, name, original)
 
 
 def _answering(model: BaseChatModel, reply: AIMessage) -> BaseChatModel:

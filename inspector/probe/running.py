@@ -24,15 +24,15 @@ from .display import packed
 from .editing import EditedCheckpoint, save_edit
 from .failures import Refusal, describe_failure
 from .gate import Gate
-from .interrupt_watch import watching_interrupts
+from .interrupt_watch import NOTEBOOK_KEY
 from .journal import Journal
 from .loaded_graph import OpenGraph
 from .notebook import Notebook
 from .protocol import Custom, Event, Run, RunEnded, RunStarted
-from .recorded_replies import replying
 from .recorder import Recorder, StreamingRecorder
 from .reuse import CallKeys, LiveCall, replies_for
 from .saver import BranchSaver
+from .stand_ins import refuse_stand_ins
 from .tracer import Tracer
 from .typed_values import typed_input
 
@@ -70,6 +70,7 @@ class GraphRun:
             journal = Journal(database, self._opened.serde, thread, branch)
             self._keeps_budget &= find_row(database, "branches", branch)["status"] != "failed"
             journal.begin_run(self._request.record, self._code)
+            refuse_stand_ins(journal.head())
             if self._request.input:
                 journal.drop_waiting_interrupts()
             elif head := journal.head():
@@ -83,6 +84,7 @@ class GraphRun:
     def fork(self, source: Journal, moment: Moment, edited: EditedCheckpoint) -> RunEnded:
         assert self._request.fork is not None
         self._refuse_missing_nodes(edited.next)
+        refuse_stand_ins(*moment.heads)
         self._forked_at = moment.checkpoint["time"]
         with source.transaction():
             journal, reopened = start_branch(source, moment, self._request.fork.title)
@@ -112,10 +114,8 @@ class GraphRun:
         gate = Gate(self._control, saver)
 
         def on_handover(namespace: str, task: str) -> None:
-            # LangGraph saves nothing of a task that leaves its subgraph with `Command.PARENT`.
             if namespace and (checkpoint := gate.checkpoint_in(namespace)):
-                with journal.transaction():
-                    journal.add_task(checkpoint, task, notebook.tasks[task], "left")
+                saver.add_handover(checkpoint, task)
 
         recorder = (StreamingRecorder if self._request.stream_tokens else Recorder)(
             notebook, self._control, self._send, on_handover
@@ -127,6 +127,7 @@ class GraphRun:
                 **opened.config["configurable"],
                 names.STREAM_KEY: gate.stream,
                 names.RUNTIME_KEY: runtime,
+                NOTEBOOK_KEY: notebook,
             },
             "callbacks": [
                 recorder,
@@ -151,9 +152,8 @@ class GraphRun:
         try:
             self._control.raise_if_stopping()
             with (
-                watching_interrupts(notebook),
                 continuity.applied(),
-                replying(replies_for(journal, self._request.reuse, keys, self._forked_at)),
+                opened.replying(replies_for(journal, self._request.reuse, keys, self._forked_at)),
             ):
                 if opened.is_async:
                     opened.engine.wait_stoppably(drain(), self._control)

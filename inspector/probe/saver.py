@@ -179,6 +179,11 @@ class BranchSaver(BaseCheckpointSaver[int]):
         update = tuple((key, packed_for_log(value)) for key, value in stored if names.is_state(key))
         self._send(Updated(task_id, notes.node, update))
 
+    def add_handover(self, checkpoint: str, task: str) -> None:
+        """LangGraph saves nothing of a task that leaves its subgraph with `Command.PARENT`."""
+        with self._journal.transaction():
+            self._journal.add_task(checkpoint, task, self._notebook.tasks[task], "left")
+
     def amend(self, checkpoint: str, values: Mapping[str, Any], scheduled: Sequence[str]) -> None:
         stored = {key: serialize(self._journal, key, value) for key, value in values.items()}
         with self._journal.transaction():

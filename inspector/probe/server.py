@@ -13,7 +13,7 @@ from . import wire
 from .control import RunControl
 from .failures import describe_failure, langgraph_problem
 from .outbox import Outbox
-from .protocol import Refused, Reply, Request, Run, Steering
+from .protocol import Event, Refused, Reply, Request, Run, Steering
 
 
 def serve() -> None:
@@ -31,13 +31,25 @@ def serve() -> None:
     handle = _handler(outbox, controls)
     # Users' code is imported and run on the main thread, as in a script of their own.
     while True:
-        request = requests.get()
-        try:
-            reply = handle(request)
-        except BaseException as error:
-            reply = Refused(describe_failure(error))
-        controls.pop(request.id, None)
-        outbox.send(replace(reply, request=request.id))
+        outbox.send(reply_to(requests.get(), handle, controls))
+
+
+def steers(request: Request, controls: dict[int, RunControl], send: Callable[[Event], None]) -> bool:
+    """Passes a `Steering` on at once. Any other request is left for `reply_to`."""
+    if isinstance(request, Run):
+        controls[request.id] = RunControl(request, send)
+    elif isinstance(request, Steering) and (control := controls.get(request.id)):
+        control.steer(request)
+    return isinstance(request, Steering)
+
+
+def reply_to(request: Request, handle: Callable[[Request], Reply], controls: dict[int, RunControl]) -> Reply:
+    try:
+        reply = handle(request)
+    except BaseException as error:
+        reply = Refused(describe_failure(error))
+    controls.pop(request.id, None)
+    return replace(reply, request=request.id)
 
 
 def _handler(outbox: Outbox, controls: dict[int, RunControl]) -> Callable[[Request], Reply]:
@@ -60,13 +72,8 @@ def _read(
     try:
         while True:
             request = wire.loads(connection.recv_bytes())
-            if isinstance(request, Steering):
-                if control := controls.get(request.id):
-                    control.steer(request)
-                continue
-            if isinstance(request, Run):
-                controls[request.id] = RunControl(request, outbox.send)
-            requests.put(request)
+            if not steers(request, controls, outbox.send):
+                requests.put(request)
     finally:
         # The app has gone. It made this process a group's leader, so that users' subprocesses end too.
         if sys.platform != "win32" and os.getpgrp() == os.getpid():

@@ -48,18 +48,12 @@ from .protocol import (
     Warm,
 )
 from .provenance import Provenance
-from .recorded_replies import replying
 from .reuse import CallKeys, LiveCall, replies_for
 from .running import GraphRun
 from .trying import try_node
 from .vetting import VettedSerializer
 
 _MOST_SEARCHED = 20_000
-
-# It warns of each class of the user's that it loads, although the user's own run saved them.
-logging.getLogger("langgraph.checkpoint.serde.jsonplus").addFilter(
-    lambda record: "unregistered type" not in record.getMessage()
-)
 
 
 class Session:
@@ -101,6 +95,10 @@ class Session:
         return Provenance(self._graph.name)
 
     def _load(self, request: Load) -> Reply:
+        # It warns of each class of the user's that it loads, although the user's own run saved them.
+        logging.getLogger("langgraph.checkpoint.serde.jsonplus").addFilter(
+            lambda record: "unregistered type" not in record.getMessage()
+        )
         skip_users_bytecode()
         with watching_import(self._known_modules) as notes:
             self._loaded = LoadedGraph(request, self._engine)
@@ -184,7 +182,7 @@ class Session:
                     or start
                 )
             try:
-                with replying(replies_for(source, request.reuse, CallKeys(request.reuse))):
+                with opened.replying(replies_for(source, request.reuse, CallKeys(request.reuse))):
                     return Tried(*try_node(source, start, request.node, task, opened))
             except LiveCall:
                 raise Refusal("The node makes a model call that no recorded reply answers.") from None

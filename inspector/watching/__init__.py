@@ -1,0 +1,1 @@
+"""`inspector.watch`: what runs inside the user's own program."""

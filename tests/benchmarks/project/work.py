@@ -47,7 +47,9 @@ counter = loop(Counting, lambda state: {"count": state.get("count", 0) + 1}, lam
 tokens = loop(Chat, lambda state: {"messages": [Model(word="word ", times=state["n"]).invoke("Go")]}, bool)
 chat = loop(
     Chat,
-    lambda state: {"messages": [Model(word="Some words of a reply. " * 22, times=1).invoke(state["messages"])]},
+    lambda state: {
+        "messages": [Model(word="Some words of a reply. " * 22, times=1).invoke(state["messages"])]
+    },
     lambda state: len(state["messages"]) > state["n"],
 )
 fan_out = (

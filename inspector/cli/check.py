@@ -4,18 +4,15 @@ import sys
 
 import click
 
-from inspector.cli.opening import find_thread, load_graph, open_thread, opened
+from inspector.cli.opening import find_thread, open_thread, opened
 from inspector.cli.options import Given, Json, branch_option, output_options, project_options
 from inspector.cli.printing import failure_text, print_json, print_text
-from inspector.cli.run import finish_run
+from inspector.cli.running import prepare_run, run_options, send_input
 from inspector.debugger.debugger import Debugger
 from inspector.model.errors import UserError
 from inspector.model.finding import Finding
 from inspector.model.rendering import count
 from inspector.model.values import Value
-from inspector.probe.protocol import DEFAULT_STEP_LIMIT
-
-_OBJECT = Json(must_be_object=True)
 
 
 @click.command()
@@ -23,16 +20,7 @@ _OBJECT = Json(must_be_object=True)
 @click.option("--input", "given", type=Json(), help="Run the graph with this input, and check that run.")
 @click.option("--thread", metavar="ID", help="Check a recorded thread. With --input, run it first.")
 @branch_option
-@click.option("--context", type=_OBJECT, help="With --input: the run's context.")
-@click.option("--configurable", type=_OBJECT, help="With --input: values for config['configurable'].")
-@click.option(
-    "--limit",
-    type=click.IntRange(min=1),
-    default=DEFAULT_STEP_LIMIT,
-    metavar="STEPS",
-    show_default=True,
-    help="With --input: stop after this many steps.",
-)
+@run_options
 @project_options
 @output_options
 def check(
@@ -55,22 +43,12 @@ def check(
         if thread and (not given or branch or find_thread(debugger, graph, thread)):
             open_thread(debugger, graph, thread, branch)
         if given:
-            runs, empty = debugger.runs, Given({})
-            runs.use_settings(runs.settings.updated((context or empty).value, (configurable or empty).value))
-            _run(debugger, graph, thread, given.value, limit)
+            prepare_run(debugger, graph, context, configurable, limit)
+            send_input(debugger, given.value, thread)
         debugger.findings.use_saved_mutes()
         debugger.findings.advance()
         has_passed = _report(debugger, as_json)
     sys.exit(0 if has_passed else 1)
-
-
-def _run(debugger: Debugger, graph: str | None, thread: str | None, given: Value, limit: int) -> None:
-    debugger.preferences.set("step_limit", limit)
-    debugger.preferences.set("stream_tokens", False)
-    description = load_graph(debugger, debugger.graph_name or graph)
-    if description.input_schema.get("type") == "object" and not isinstance(given, dict):
-        raise UserError(f"The input of {description.name} must be a JSON object.")
-    finish_run(debugger, debugger.runs.send_input(given, new_thread=thread))
 
 
 def _report(debugger: Debugger, as_json: bool) -> bool:

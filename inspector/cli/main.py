@@ -2,22 +2,37 @@
 
 import io
 import sys
+from pkgutil import resolve_name
 
 import click
 
-from inspector.cli.blame import blame
-from inspector.cli.check import check
-from inspector.cli.draw import draw
 from inspector.cli.options import Mistake
-from inspector.cli.reports import history, state, threads
-from inspector.cli.run import run
-from inspector.cli.window import window
 from inspector.model.errors import UserError
+
+# Each is imported only when it is called, so that none delays the window.
+_COMMANDS = {
+    "open": "window:window",
+    "draw": "draw:draw",
+    "run": "run:run",
+    "threads": "reports:threads",
+    "history": "reports:history",
+    "state": "reports:state",
+    "blame": "blame:blame",
+    "check": "check:check",
+    "export": "export:export",
+    "keep": "keep:keep",
+}
 
 
 class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return resolve_name(f"inspector.cli.{_COMMANDS[cmd_name]}") if cmd_name in _COMMANDS else None
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        is_named = args and args[0] in (*self.commands, "--help", "-h", "--version")
+        is_named = args and args[0] in (*_COMMANDS, "--help", "-h", "--version")
         return super().parse_args(ctx, args if is_named else ["open", *args])
 
     def invoke(self, ctx: click.Context) -> object:
@@ -29,7 +44,6 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[window, draw, run, threads, history, state, blame, check],
     subcommand_metavar="[TARGET] | COMMAND TARGET ...",
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -40,8 +40,12 @@ class Link(QObject):
     settings_requested = Signal()
     environment_requested = Signal()
     input_requested = Signal()
+    inputs_requested = Signal()
+    trial_requested = Signal()
     # Two activities, or None to go back to the cursor's.
     comparison_changed = Signal(object)
+    # A topology with the coverage of a list of inputs, or None to go back to the cursor's thread.
+    coverage_changed = Signal(object)
     shown_value_changed = Signal()
     _woken = Signal()
 

@@ -7,7 +7,8 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from inspector.stores.settings import recent_projects
-from inspector.ui.actions import MENUS, RECENT, Action
+from inspector.ui.actions import MENUS
+from inspector.ui.actions.action import RECENT, Action
 from inspector.ui.palette import Entry, Palette
 from inspector.ui.widgets import button, plain_caption
 

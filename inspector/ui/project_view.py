@@ -13,6 +13,7 @@ from inspector.model.values import Value
 from inspector.ui.dock.dock import Dock
 from inspector.ui.environment_dialog import EnvironmentDialog
 from inspector.ui.gallery.lesson import LessonNote
+from inspector.ui.inputs.shelf import InputsShelf
 from inspector.ui.link import Link
 from inspector.ui.panels.canvas_panel import CanvasPanel
 from inspector.ui.panels.compare_panel import ComparePanel
@@ -25,6 +26,7 @@ from inspector.ui.widgets import column, frame
 
 if TYPE_CHECKING:
     from inspector.ui.menus import Menus
+    from inspector.ui.presenting.presenter import Presenter
 
 _SIZES = {"sidebar": 236, "details": 440, "history": 320}
 _NARROW_SIZES = {"sidebar": 204, "details": 380, "history": 208}
@@ -51,7 +53,9 @@ class ProjectView(QWidget):
         self.dock = Dock(link, menus)
         self.details = Details(link)
         self.history = HistoryPanel(link)
+        self.inputs = InputsShelf(link, self.history)
         self.compare: ComparePanel | None = None
+        self.presenter: Presenter | None = None
         self._right = QStackedWidget()
         self._right.addWidget(self.details)
         self.lesson = LessonNote(link)
@@ -60,7 +64,7 @@ class ProjectView(QWidget):
         self._across = _splitter(
             Qt.Orientation.Horizontal, 1, self.sidebar, frame("canvas", centre), self._right
         )
-        self._down = _splitter(Qt.Orientation.Vertical, 0, self._across, self.history)
+        self._down = _splitter(Qt.Orientation.Vertical, 0, self._across, self.inputs)
         self._places = {
             "sidebar": (self._across, 0),
             "details": (self._across, 2),
@@ -76,6 +80,9 @@ class ProjectView(QWidget):
         link.value_requested.connect(lambda path: link.attempt(lambda: self.show_state().select(path)))
         link.blame_requested.connect(lambda: link.attempt(self.show_state().detail.show_blame))
         link.watchpoints_requested.connect(self.show_history)
+        link.coverage_changed.connect(self._place_dock)
+        self.dock.wanted.connect(self.inputs.uncover)
+        self.inputs.started.connect(self._open_shelf)
         self.history.grid_toggled.connect(self._fit_history)
         link.watch(self, Change.GRAPH, self._remember)
 
@@ -96,7 +103,8 @@ class ProjectView(QWidget):
             "details",
             max(self._sizes["details"], self.width() * 9 // 20) if comparing else self._sizes["details"],
         )
-        self.dock.setVisible(not comparing)
+        self.inputs.uncover()
+        self._place_dock()
         self.link.invalidate(Change.PREFERENCES)
 
     def show_state(self) -> StatePanel:
@@ -107,9 +115,15 @@ class ProjectView(QWidget):
         return self.details.state
 
     def show_history(self) -> HistoryPanel:
-        if not self.shows_panel("history"):
-            self.toggle_panel("history")
+        self._open_shelf()
+        self.inputs.show_page("History")
         return self.history
+
+    def present(self) -> None:
+        from inspector.ui.presenting.presenter import Presenter
+
+        self.presenter = self.presenter or Presenter(self.link, self.debugger.notes)
+        self.presenter.present()
 
     def shows_panel(self, name: str) -> bool:
         return self._size(name) > 0
@@ -125,6 +139,8 @@ class ProjectView(QWidget):
 
     def shutdown(self) -> None:
         self.canvas_panel.canvas.shutdown()
+        if self.presenter:
+            self.presenter.close()
         self.link.close()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -137,6 +153,14 @@ class ProjectView(QWidget):
         else:
             super().keyPressEvent(event)
 
+    def _open_shelf(self) -> None:
+        if not self.shows_panel("history"):
+            self.toggle_panel("history")
+
+    def _place_dock(self) -> None:
+        """It is about the cursor's thread, so it makes room while the canvas shows more than that."""
+        self.dock.setVisible(not (self.is_comparing or self.inputs.is_covering))
+
     def _show_environment(self) -> None:
         if self.debugger.code:
             EnvironmentDialog(self.link, self.debugger.code, self).open()
@@ -148,7 +172,8 @@ class ProjectView(QWidget):
 
     def _fit_history(self, has_grid: bool) -> None:
         sizes = _SIZES if self.width() >= _WIDE else _NARROW_SIZES
-        self._resize("history", sizes["history"] if has_grid else self.history.height_without_grid)
+        low = self.history.height_without_grid + self.inputs.height() - self.history.height()
+        self._resize("history", sizes["history"] if has_grid else low)
 
     def _size(self, name: str) -> int:
         splitter, index = self._places[name]

@@ -1,6 +1,6 @@
 """The canvas: a topology, what it has done, and the controls for looking at it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from inspector.layout.geometry import Direction, Geometry, Request, enclosing
 from inspector.model.activity import Activity
+from inspector.model.coverage import Coverage
 from inspector.model.finding import Finding
+from inspector.model.heat import Heat
 from inspector.probe.description import Topology
 from inspector.ui.canvas.finder import Finder
 from inspector.ui.canvas.interactive_view import InteractiveView
@@ -75,6 +77,18 @@ class Canvas(QWidget):
     def set_comparison(self, left: Activity, right: Activity) -> None:
         """Show two paths at once, until the next `set_activity`."""
         self._mark(activity=left, other=right)
+
+    def set_coverage(self, coverage: Coverage | None) -> None:
+        was_counted = self._marks.coverage is not None
+        self._mark(coverage=coverage)
+        if was_counted != (coverage is not None):
+            self._lay_out()
+
+    def set_heat(self, heat: Mapping[str, Heat] | None) -> None:
+        self._mark(heat=heat)
+
+    def set_changed(self, nodes: frozenset[str]) -> None:
+        self._mark(changed=nodes)
 
     def set_breakpoints(self, breakpoints: frozenset[tuple[str, Moment]]) -> None:
         self._mark(breakpoints=breakpoints)
@@ -164,7 +178,10 @@ class Canvas(QWidget):
 
     def _lay_out(self, then: Callable[[], None] | None = None) -> None:
         self._when_drawn = then
-        self._layouts.request(layout_request(self._topology, self._collapsed(), self._direction))
+        counted = self._marks.coverage is not None
+        self._layouts.request(
+            layout_request(self._topology, self._collapsed(), self._direction, counted=counted)
+        )
 
     def _draw(self, request: Request, geometry: Geometry) -> None:
         scene = Scene(request, geometry)

@@ -15,6 +15,8 @@ from inspector.ui.theme import theme
 LABEL_HEIGHT, LABEL_PADDING, MAX_LABEL = 16, 5, 150
 # For the count of a fan-out, which is not known when the graph is laid out.
 COUNT_ROOM = 28
+# For how often a list of inputs took it.
+TIMES_ROOM = 38
 # Half of the widest label with its note.
 OVERHANG = 110
 
@@ -28,12 +30,13 @@ class EdgeItem:
         self.bounds = self.rect.adjusted(-OVERHANG, -LABEL_HEIGHT, OVERHANG, LABEL_HEIGHT)
 
     @staticmethod
-    def measure(edge: Edge) -> Size | None:
+    def measure(edge: Edge, is_counted: bool) -> Size | None:
         """The room that its label needs."""
-        if not (caption := _caption(edge)):
+        if not ((caption := _caption(edge)) or is_counted):
             return None
+        count = TIMES_ROOM if is_counted else COUNT_ROOM * (edge.kind == "send")
         width = min(DETAIL.width(caption), MAX_LABEL) + 2 * LABEL_PADDING
-        return Size(round(width) + COUNT_ROOM * (edge.kind == "send"), LABEL_HEIGHT)
+        return Size(round(width) + count, LABEL_HEIGHT)
 
     @cached_property
     def sketch(self) -> list[QLineF]:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter
 
 from inspector.layout.geometry import Size
 from inspector.probe.description import Node
-from inspector.ui.canvas.looks import SEPARATOR, colour
+from inspector.ui.canvas.looks import SEPARATOR
 from inspector.ui.canvas.node_item import UNKNOWN_TARGETS, NodeItem
 from inspector.ui.canvas.text import DETAIL, RIGHT, TITLE
 from inspector.ui.theme import theme, tint
@@ -47,6 +47,4 @@ class FrameItem(NodeItem):
             DETAIL.draw(painter, room, UNKNOWN_TARGETS, colours.warning)
             room.setLeft(room.left() + DETAIL.width(UNKNOWN_TARGETS) + TEXT_GAP)
         line = f"{look.line}{SEPARATOR}×{look.visits}" if look.visits > 1 else look.line
-        DETAIL.draw(
-            painter, room, DETAIL.leading_parts(line, room.width()), colour(look.tone or "muted"), RIGHT
-        )
+        DETAIL.draw(painter, room, DETAIL.leading_parts(line, room.width()), self._line_colour(), RIGHT)

@@ -25,6 +25,8 @@ class InteractiveView(View):
     node_clicked = Signal(object)
     marker_clicked = Signal(object, object)
     subgraph_toggled = Signal(object)
+    # A node's id and its context menu, to which more may be added.
+    menu_opening = Signal(object, object)
 
     def __init__(self) -> None:
         super().__init__()
@@ -93,6 +95,7 @@ class InteractiveView(View):
             if not item.toggle_rect().isEmpty():
                 caption = "Collapse" if item.expanded else "Expand"
                 menu.addAction(caption, partial(self.subgraph_toggled.emit, item.node.id))
+            self.menu_opening.emit(item.node.id, menu)
             menu.addSeparator()
         menu.addAction("Fit", self.fit)
         menu.popup(event.globalPos())

@@ -6,6 +6,9 @@ from typing import Literal
 from PySide6.QtGui import QColor
 
 from inspector.model.activity import EdgeActivity, NodeActivity, NodeStatus
+from inspector.model.coverage import Coverage
+from inspector.model.heat import Heat
+from inspector.model.rendering import count
 from inspector.probe.description import Node
 from inspector.ui.theme import theme
 
@@ -32,6 +35,8 @@ class NodeLook:
     dashed: bool = False
     visits: int = 0
     stacked: bool = False
+    # From 0 to 1, while the canvas is coloured by a measure.
+    heat: float | None = None
 
 
 @dataclass(frozen=True)
@@ -82,6 +87,25 @@ def node_look(activity: NodeActivity | None) -> NodeLook:
         parts = [tasks, seconds, tokens]
     line = SEPARATOR.join(filter(None, parts)) or "done"
     return replace(look, line=line, visits=activity.visits, stacked=activity.tasks > 1)
+
+
+def heated_look(activity: NodeActivity, heat: Heat | None) -> NodeLook:
+    """The measure's figure takes the place of the usual ones."""
+    status = _STATUS_LOOKS[activity.status]
+    line = SEPARATOR.join(filter(None, (status.line, heat.label if heat else ""))) or "done"
+    return replace(status, line=line, stacked=activity.tasks > 1, heat=heat.share if heat else None)
+
+
+def covered_node_look(coverage: Coverage, node: Node) -> NodeLook:
+    if runs := coverage.nodes.get(node.id):
+        return NodeLook(f"{runs:,} of {count(coverage.runs, 'input')}")
+    return NodeLook("never ran", "danger", dimmed=True, dashed=True) if coverage.is_complete else NOT_RUN
+
+
+def covered_edge_look(coverage: Coverage, edge: tuple[str, str]) -> EdgeLook:
+    if times := coverage.edges.get(edge):
+        return EdgeLook("ink", 1.3 + 1.5 * min(times / coverage.runs, 1), f"×{_count(times)}")
+    return EdgeLook("danger", 1.3, "never") if coverage.is_complete else NOT_TAKEN
 
 
 def edge_look(activity: EdgeActivity | None) -> EdgeLook:

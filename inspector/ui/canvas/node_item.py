@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from inspector.layout.geometry import Box, Size
 from inspector.probe.description import Node
 from inspector.ui.canvas.looks import SEPARATOR, NodeLook, colour, traits
-from inspector.ui.canvas.text import CENTRE, STRONG_DETAIL
+from inspector.ui.canvas.text import CENTRE, STRONG_DETAIL, TAG
 from inspector.ui.theme import theme, tint
 
 Moment = Literal["before", "after"]
@@ -23,7 +23,7 @@ class Badge(NamedTuple):
     is_fault: bool
 
 
-UNKNOWN_TARGETS = "targets unknown"
+UNKNOWN_TARGETS, CHANGED = "targets unknown", "changed"
 # How far highlights and markers reach beyond the box.
 OVERHANG = 10
 MARKER_RADIUS = 4.5
@@ -43,7 +43,7 @@ class NodeItem(ABC):
         self.look = NodeLook()
         self.breakpoints: tuple[Moment, ...] = ()
         self.badges: tuple[Badge, ...] = ()
-        self.selected = self.matched = self.hovered = False
+        self.selected = self.matched = self.changed = self.hovered = False
 
     @classmethod
     @abstractmethod
@@ -68,6 +68,8 @@ class NodeItem(ABC):
             return self._badge_colour()
         if self.look.tone:
             return colour(self.look.tone)
+        if self.look.heat is not None:
+            return self._heat_colour(2)
         return colour("strong_border") if self.look.dimmed else theme.node_colour(self.node.id)
 
     def marker_centre(self, moment: Moment) -> QPointF:
@@ -91,6 +93,8 @@ class NodeItem(ABC):
         ]
         if self.look.visits > 1:
             lines.append(f"ran {self.look.visits} times")
+        if self.changed:
+            lines.append("The latest reload changed its code.")
         if self.node.unknown_targets:
             lines.append("Its router declares no targets. Edges appear as runs take them.")
         lines += (f"The graph itself pauses {each} it." for each in MOMENTS if self._is_static(each))
@@ -131,6 +135,21 @@ class NodeItem(ABC):
         painter.drawRoundedRect(badge, radius, radius)
         text = str(min(len(self.badges), 9)) if len(self.badges) > 1 else "!"
         STRONG_DETAIL.draw(painter, badge, text, theme.colours.on_accent, CENTRE)
+
+    def paint_change(self, painter: QPainter) -> None:
+        """On the top left corner, clear of the edges that come in."""
+        if self.changed:
+            tag = QRectF(self.rect.left() + 5, self.rect.top() - 9, TAG.width(CHANGED) + 12, 15)
+            painter.setPen(QPen(QColor(theme.colours.raised), 1.2))
+            painter.setBrush(QColor(theme.colours.success))
+            painter.drawRoundedRect(tag, tag.height() / 2, tag.height() / 2)
+            TAG.draw(painter, tag, CHANGED, theme.colours.on_accent, CENTRE)
+
+    def _heat_colour(self, strength: float = 1) -> QColor:
+        return tint(theme.colours.warning, strength * (0.04 + 0.42 * (self.look.heat or 0)))
+
+    def _line_colour(self) -> QColor:
+        return colour(self.look.tone or "muted") if self.look.heat is None else QColor(theme.colours.text)
 
     def _badge_colour(self) -> QColor:
         return colour("danger" if any(each.is_fault for each in self.badges) else "warning")

@@ -1,15 +1,20 @@
 """The widgets that float over the canvas."""
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from functools import partial
+from typing import get_args
+
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QProgressBar, QWidget
 
 from inspector.layout.geometry import Direction
+from inspector.model.heat import Measure
 from inspector.ui.canvas.looks import SIDE_CAPTIONS, SIDE_TONES, Side, colour
 from inspector.ui.theme import GAP, PADDING, SMALL, font
 from inspector.ui.widgets import STRETCH, button, column, label, row
 
 DIRECTION_CAPTIONS: dict[Direction, str] = {"down": "↓", "right": "→"}
+MEASURES: tuple[Measure, ...] = get_args(Measure)
 
 
 class Card(QFrame):
@@ -19,8 +24,17 @@ class Card(QFrame):
 
 
 class Controls(Card):
+    # A measure, or None.
+    measure_chosen = Signal(object)
+
     def __init__(self) -> None:
         super().__init__()
+        self.colour_button = button("", look="quiet", tip="Colour the nodes by time, tokens or visits")
+        self.colour_menu = QMenu(self)
+        self.colour_button.setMenu(self.colour_menu)
+        for measure in (None, *MEASURES):
+            text = f"Colour by {measure}" if measure else "No colouring"
+            self.colour_menu.addAction(text, partial(self.measure_chosen.emit, measure)).setCheckable(True)
         self.find_button = button("Find", look="quiet", tip="Find a node")
         self.direction_button = button("", look="quiet", tip="Switch between top-down and left-right")
         self.direction_button.setAccessibleName("Direction")
@@ -28,10 +42,22 @@ class Controls(Card):
         self.zoom_button = button("", look="quiet", tip="Zoom to 100%")
         # The controls must not shift under the pointer as the figure changes.
         self.zoom_button.setFixedWidth(self.fontMetrics().horizontalAdvance("400%") + PADDING + GAP)
-        buttons = self.find_button, self.direction_button, self.fit_button, self.zoom_button
+        buttons = (
+            self.colour_button,
+            self.find_button,
+            self.direction_button,
+            self.fit_button,
+            self.zoom_button,
+        )
         self.setLayout(row(*buttons, margins=2, gap=0))
         self.show_direction("down")
         self.show_zoom(1)
+        self.show_measure(None)
+
+    def show_measure(self, measure: Measure | None) -> None:
+        self.colour_button.setText(f"By {measure}" if measure else "Colour")
+        for action, each in zip(self.colour_menu.actions(), (None, *MEASURES), strict=True):
+            action.setChecked(each == measure)
 
     def show_direction(self, direction: Direction) -> None:
         self.direction_button.setText(DIRECTION_CAPTIONS[direction])

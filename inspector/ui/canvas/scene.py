@@ -29,12 +29,14 @@ def subgraphs(topology: Topology) -> set[str]:
     return {node.parent for node in topology.nodes} - {""}
 
 
-def layout_request(topology: Topology, collapsed: frozenset[str], direction: Direction) -> Request:
+def layout_request(
+    topology: Topology, collapsed: frozenset[str], direction: Direction, *, counted: bool = False
+) -> Request:
     shown, parents = shown_part(topology, collapsed), subgraphs(topology)
     return Request(
         topology,
         tuple((node.id, _item_type(node, parents, collapsed).measure(node)) for node in shown.nodes),
-        tuple((key_of(edge), size) for edge in shown.edges if (size := EdgeItem.measure(edge))),
+        tuple((key_of(edge), size) for edge in shown.edges if (size := EdgeItem.measure(edge, counted))),
         collapsed,
         direction,
     )
@@ -96,6 +98,7 @@ class Scene:
         for item in nodes:
             item.paint_markers(painter)
             item.paint_badge(painter)
+            item.paint_change(painter)
             if toggles:
                 item.paint_toggle(painter)
 
@@ -128,8 +131,8 @@ def _sketch(
 
     boxes: dict[int, list[QRectF]] = defaultdict(list)
     for card in cards:
-        boxes[card.sketch_colour().rgb()].append(card.rect)
-    for rgb, rects in boxes.items():
-        painter.setPen(QPen(QColor(rgb), 0))
-        painter.setBrush(QColor(rgb))
+        boxes[card.sketch_colour().rgba()].append(card.rect)
+    for rgba, rects in boxes.items():
+        painter.setPen(QPen(QColor.fromRgba(rgba), 0))
+        painter.setBrush(QColor.fromRgba(rgba))
         painter.drawRects(rects)

@@ -43,6 +43,7 @@ NAME = Face(BODY + 1, bold=True)
 TITLE = Face(BODY, bold=True)
 DETAIL = Face(SMALL)
 STRONG_DETAIL = Face(SMALL, bold=True)
+TAG = Face(SMALL - 2, bold=True)
 
 
 @cache

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QFrame, QMenu, QPushButton, QWidget
 
 from inspector.debugger import abilities as can
+from inspector.debugger.batch import can_run_inputs
 from inspector.debugger.changes import Change
 from inspector.debugger.live_run import LiveRun
 from inspector.model.errors import UserError
@@ -174,6 +175,9 @@ class Composer(QFrame):
                 )
         if menu.isEmpty():
             menu.addAction("Inputs that you have run will be listed here.").setEnabled(False)
+        if can_run_inputs(self._debugger):
+            menu.addSeparator()
+            menu.addAction("Run a list of inputs…", self._link.inputs_requested.emit)
         corner = self.recall.mapToGlobal(self.recall.rect().topLeft())
         corner.setY(corner.y() - menu.sizeHint().height())
         menu.popup(corner)

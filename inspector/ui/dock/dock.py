@@ -3,6 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from inspector.debugger import abilities as can
@@ -18,8 +19,10 @@ from inspector.ui.dock.composer import Composer
 from inspector.ui.dock.failure_card import LoadFailureCard, RunFailureCard
 from inspector.ui.dock.fork_card import ForkCard
 from inspector.ui.dock.position_card import PositionCard
+from inspector.ui.dock.reuse import ReuseTally
 from inspector.ui.dock.settings_card import SettingsCard
 from inspector.ui.dock.store_card import StoreCard
+from inspector.ui.dock.trial_card import TrialCard
 from inspector.ui.link import Link
 from inspector.ui.theme import GAP, PADDING, SMALL, font
 from inspector.ui.widgets import column, label
@@ -27,10 +30,13 @@ from inspector.ui.widgets import column, label
 if TYPE_CHECKING:
     from inspector.ui.menus import Menus
 
-_FAILURE_HEIGHT = 210
+_TALLEST_FAILURE = 230
 
 
 class Dock(QWidget):
+    # The user has asked for a card.
+    wanted = Signal()
+
     def __init__(self, link: Link, menus: "Menus") -> None:
         super().__init__()
         self._link, self._debugger = link, link.debugger
@@ -41,6 +47,8 @@ class Dock(QWidget):
         self.fork = ForkCard(link)
         self.settings = SettingsCard(link)
         self.store = StoreCard(link)
+        self.trial = TrialCard(link)
+        self.tally = ReuseTally(link)
         self.caveat = label(
             link.debugger.graphs.caveat if link.debugger.graphs.runner else "",
             "warning",
@@ -56,13 +64,16 @@ class Dock(QWidget):
             self.fork,
             self.settings,
             self.store,
+            self.trial,
         )
-        self.setLayout(column(self.caveat, *self._cards, margins=(PADDING, 0, PADDING, PADDING - GAP // 2)))
+        self.setLayout(
+            column(self.caveat, self.tally, *self._cards, margins=(PADDING, 0, PADDING, PADDING - GAP // 2))
+        )
         self.caveat.setVisible(bool(self.caveat.text()))
         for card in self._cards:
             card.hide()
         for card in (self.run_failure, self.load_failure):
-            card.setFixedHeight(_FAILURE_HEIGHT)
+            card.setMaximumHeight(_TALLEST_FAILURE)
         self.card: QFrame | None = None
         # A card that the user asked for, and on which thread. It stays while the user looks at other steps.
         self._requested: tuple[QFrame, object] | None = None
@@ -92,12 +103,13 @@ class Dock(QWidget):
         link.interrupt_chosen.connect(self._choose_interrupt)
         link.settings_requested.connect(self._open_settings)
         link.input_requested.connect(self._focus)
+        link.trial_requested.connect(lambda: link.attempt(self._open_trial))
         link.replay_requested.connect(lambda: self.store.copy_then(self._debugger.replay))
         self.store.answer_requested.connect(self._offer_answer_in_store)
         self.approval.answered.connect(self._answer)
         for card in (self.position, self.run_failure):
             card.new_input_requested.connect(lambda: self._request(self.composer))
-        for signal in (self.approval.cancelled, self.fork.closed, self.settings.closed):
+        for signal in (self.approval.cancelled, self.fork.closed, self.settings.closed, self.trial.closed):
             signal.connect(lambda: self._request(None))
         link.watch(self, ~Change.TOKENS & ~Change.LOG, self._refresh)
 
@@ -112,6 +124,7 @@ class Dock(QWidget):
 
     def _focus(self) -> None:
         self._wants_focus = True
+        self.wanted.emit()
         self._refresh()
 
     def _edit(self, path: ValuePath, *, remove: bool) -> None:
@@ -120,6 +133,10 @@ class Dock(QWidget):
                 self.fork.begin()
             self._request(self.fork)
             self.fork.remove(path) if remove else self.fork.edit(path)
+
+    def _open_trial(self) -> None:
+        self.trial.begin(again=self.card is self.trial)
+        self._request(self.trial)
 
     def _open_settings(self) -> None:
         self.settings.begin()
@@ -186,6 +203,8 @@ class Dock(QWidget):
         if run and run.is_active and self._requested and self._requested[0] is not self.settings:
             self._requested = self._answering_again = None
         card = self._choose()
+        if card is not self.trial:
+            self.trial.cancel()
         if card is self.composer and not self._has_been_shown:
             self._has_been_shown = self._wants_focus = True
             self.composer.refresh()
@@ -212,7 +231,8 @@ class Dock(QWidget):
             return None
         if self._answering_again:
             self.approval.show_interrupts([self._answering_again], debugger.mask, again=True)
-        if self._requested:
+        # A trial comes back once the code loads again.
+        if self._requested and not (graph.failure and self._requested[0] is self.trial):
             return self._requested[0]
         if graph.failure:
             self.load_failure.show_failure(graph)

@@ -6,9 +6,11 @@ from PySide6.QtWidgets import QFrame, QPushButton
 from inspector.debugger import abilities as can
 from inspector.debugger.changes import Change
 from inspector.debugger.graphs import GraphState
+from inspector.debugger.trial import can_try
 from inspector.probe.description import Failure
+from inspector.ui.dock.fitted_failure import FittedFailure
+from inspector.ui.dock.reuse import ReuseSwitch
 from inspector.ui.link import Link
-from inspector.ui.source.failure_view import FailureView
 from inspector.ui.theme import GAP, LARGE, PADDING, font
 from inspector.ui.widgets import STRETCH, ElidedLabel, button, column, row
 
@@ -19,10 +21,10 @@ class _FailureCard(QFrame):
         self._link, self._debugger = link, link.debugger
         self._shown: object = None
         self.setProperty("look", "danger-card")
-        self.title, self.view = ElidedLabel(face=font(LARGE, bold=True)), FailureView()
-        page = column(row(self.title, STRETCH, *buttons), margins=(PADDING, PADDING - 4, PADDING - 4, GAP))
-        page.addWidget(self.view, 1)
-        self.setLayout(page)
+        self.title, self.view = ElidedLabel(face=font(LARGE, bold=True)), FittedFailure()
+        header = row(self.title, STRETCH, *buttons)
+        self._page = column(header, self.view, margins=(PADDING, PADDING - 4, PADDING - 4, GAP + 2))
+        self.setLayout(self._page)
 
     def _show(self, title: str, failure: Failure) -> None:
         self.title.setText(title)
@@ -52,7 +54,11 @@ class RunFailureCard(_FailureCard):
         self._environment = button("Environment…", link.environment_requested.emit)
         self._answer = button("Answer differently", self._answer_again)
         new_input = button("New input", lambda: self.new_input_requested.emit(), "quiet")
-        super().__init__(link, new_input, self._environment, self._answer, self._reload, self.retry)
+        self._try = button(
+            "Try the node", link.trial_requested.emit, "quiet", "Run it alone, and keep nothing"
+        )
+        super().__init__(link, self._environment, self._answer, self._reload, self.retry)
+        self._page.addLayout(row(new_input, self._try, STRETCH, ReuseSwitch(link), gap=2))
         link.watch(self, Change.CURSOR | Change.RUN | Change.GRAPH | Change.MASK, self._refresh)
 
     def _refresh(self) -> None:
@@ -61,6 +67,7 @@ class RunFailureCard(_FailureCard):
             self._show(outcome.sentence, outcome.failure)
             self._environment.setVisible(outcome.failure.variable is not None)
             self._answer.setVisible(bool(cursor.history.answers_that_failed(cursor.branch.row)))
+            self._try.setVisible(can_try(self._debugger))
             for each in (self.retry, self._reload):
                 each.setEnabled(can.go_on(self._debugger))
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QPlainTextEdit, QStackedWidget
 
+from inspector.debugger.changes import Change
 from inspector.debugger.forks import Preview, fork_at
 from inspector.debugger.reading import labelled
 from inspector.model.diff import ABSENT, ValuePath, format_path
@@ -16,6 +17,7 @@ from inspector.model.values import Value
 from inspector.probe.description import Failure
 from inspector.probe.protocol import ForkPoint
 from inspector.ui.dock.fork_preview import ForkPreviewView
+from inspector.ui.dock.reuse import ReuseSwitch
 from inspector.ui.forms.json_editor import JsonEditor
 from inspector.ui.forms.keys import SubmitKey
 from inspector.ui.link import Link
@@ -69,8 +71,9 @@ class ForkCard(QFrame):
         body = row(gap=PADDING)
         body.addLayout(column(self.keys, self._editors, self.merge, gap=GAP - 2), 1)
         body.addWidget(self.preview, 1)
-        header = row(self._title, STRETCH, button("Cancel", self.closed.emit), self.main)
+        header = row(self._title, STRETCH, ReuseSwitch(link), button("Cancel", self.closed.emit), self.main)
         self.setLayout(column(header, body, margins=(PADDING, GAP + 2, PADDING - 4, PADDING - 4)))
+        link.watch(self, Change.PREFERENCES, lambda: self.preview.show_reuse(link.debugger.preferences.reuse))
 
     def begin(self) -> None:
         debugger = self._debugger

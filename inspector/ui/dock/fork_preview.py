@@ -9,6 +9,8 @@ from inspector.debugger.forks import Preview
 from inspector.model.diff import ABSENT, same
 from inspector.model.secrets import Mask
 from inspector.model.values import Value
+from inspector.probe.protocol import Reuse
+from inspector.ui.dock.reuse import MEANINGS
 from inspector.ui.theme import GAP, SMALL, font
 from inspector.ui.values.diff_view import DiffView
 from inspector.ui.widgets import column, hint, label, restyle
@@ -23,6 +25,8 @@ class ForkPreviewView(QWidget):
         self.diff = DiffView(margin=0)
         self.notes = label(look="muted", face=font(SMALL), wrap=True)
         self.message = hint()
+        self._notes: tuple[str, ...] = ()
+        self._reuse: Reuse = "off"
         page = column(self.next, self.notes, gap=GAP - 2)
         page.insertWidget(1, self.diff, 1)
         page.addWidget(self.message, 1)
@@ -46,7 +50,12 @@ class ForkPreviewView(QWidget):
             for side in (before, preview.state)
         )
         self.diff.show_diff(old, new, mask)
-        self.notes.setText(" ".join((*preview.notes, _SIDE_EFFECTS)))
+        self._notes = preview.notes
+        self.show_reuse(self._reuse)
+
+    def show_reuse(self, reuse: Reuse) -> None:
+        self._reuse = reuse
+        self.notes.setText(" ".join((*self._notes, MEANINGS[reuse], _SIDE_EFFECTS)))
 
     def _say(self, text: str, look: str) -> None:
         self.message.setText(text)

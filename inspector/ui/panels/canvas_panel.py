@@ -1,10 +1,14 @@
 """Feeds the canvas from the cursor, and stands in for it while there is no graph to draw."""
 
-from PySide6.QtWidgets import QProgressBar, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QProgressBar, QStackedWidget, QWidget
 
 from inspector.debugger.changes import Change
+from inspector.debugger.trial import can_try, candidates
 from inspector.layout.geometry import Direction
 from inspector.model.activity import Activity
+from inspector.model.coverage import Coverage
+from inspector.model.heat import Heat, Measure, heat_of
+from inspector.probe.description import Topology
 from inspector.ui.canvas.canvas import Canvas
 from inspector.ui.dock.failure_card import LoadFailureCard
 from inspector.ui.link import Link
@@ -19,10 +23,12 @@ class CanvasPanel(QStackedWidget):
         super().__init__()
         self._link, self._debugger = link, link.debugger
         self.direction = direction
+        self.measure: Measure | None = None
         self.drawn_graph: str | None = None
         self._graph: str | None = None
         self._selected: str | None = None
         self._comparison: tuple[Activity, Activity] | None = None
+        self._coverage: tuple[Topology, Coverage] | None = None
         self.canvas = Canvas()
         self.canvas.set_direction(direction)
         self.failure = LoadFailureCard(link)
@@ -30,21 +36,29 @@ class CanvasPanel(QStackedWidget):
         self._loading_text, progress = hint(), QProgressBar(minimum=0, maximum=0, textVisible=False)
         progress.setFixedWidth(_PROGRESS_WIDTH)
         self._loading.setLayout(column(STRETCH, self._loading_text, row(STRETCH, progress, STRETCH), STRETCH))
-        self._failed.setLayout(column(self.failure, margins=PADDING + PADDING // 2))
+        self._failed.setLayout(column(self.failure, STRETCH, margins=PADDING + PADDING // 2))
         for page in (self._loading, self.canvas, self._failed):
             self.addWidget(page)
         self.canvas.drawn.connect(self._on_drawn)
         self.canvas.node_selected.connect(self._on_selected)
         self.canvas.breakpoint_toggled.connect(self._toggle)
         self.canvas.direction_changed.connect(lambda direction: setattr(self, "direction", direction))
+        self.canvas.controls.measure_chosen.connect(self.colour_by)
+        self.canvas.view.menu_opening.connect(self._offer_trial)
         link.comparison_changed.connect(self._compare)
+        link.coverage_changed.connect(self._cover)
         link.watch(
             None, Change.GRAPH | Change.CURSOR | Change.RUN | Change.PREFERENCES | Change.MASK, self._refresh
         )
-        link.watch(None, Change.FINDINGS, lambda: self.canvas.set_findings(self._debugger.findings.shown))
+        link.watch(None, Change.FINDINGS, self._show_findings)
 
     def turn(self) -> None:
         self.canvas.set_direction("right" if self.direction == "down" else "down")
+
+    def colour_by(self, measure: Measure | None) -> None:
+        self.measure = measure
+        self.canvas.controls.show_measure(measure)
+        self._link.invalidate(Change.PREFERENCES)
 
     def toggle(self, side: str) -> None:
         if self._selected is None:
@@ -76,7 +90,11 @@ class CanvasPanel(QStackedWidget):
             self._on_selected(None)
             self.drawn_graph = self.drawn_graph and self._graph
         self.setCurrentWidget(self.canvas)
-        self.canvas.set_topology(self._debugger.topology(), keep_view=is_same_graph)
+        topology, coverage = self._coverage or (self._debugger.topology(), None)
+        self.canvas.set_topology(topology, keep_view=is_same_graph)
+        self.canvas.set_coverage(coverage)
+        self.canvas.set_heat(self._heat())
+        self.canvas.set_changed(graph.changed_nodes)
         self.canvas.set_breakpoints(self._debugger.preferences.breakpoints(graph.ref.name))  # type: ignore[arg-type]
         if self._comparison:
             self.canvas.set_comparison(*self._comparison)
@@ -86,6 +104,30 @@ class CanvasPanel(QStackedWidget):
     def _compare(self, comparison: tuple[Activity, Activity] | None) -> None:
         self._comparison = comparison
         self._refresh()
+
+    def _cover(self, coverage: tuple[Topology, Coverage] | None) -> None:
+        self._coverage = coverage
+        self._refresh()
+        self._show_findings()
+
+    def _show_findings(self) -> None:
+        self.canvas.set_findings(() if self._coverage else self._debugger.findings.shown)
+
+    def _heat(self) -> dict[str, Heat] | None:
+        cursor = self._debugger.cursor
+        if not (self.measure and cursor.path and cursor.step):
+            return None
+        position = len(cursor.path.steps) - 1 if cursor.at_head else cursor.position
+        return heat_of(cursor.path, position, self.measure, with_open=cursor.at_head)
+
+    def _offer_trial(self, node: str, menu: QMenu) -> None:
+        def choose() -> None:
+            self.canvas.select_node(node)
+            self._on_selected(node)
+            self._link.trial_requested.emit()
+
+        if can_try(self._debugger) and any(each.node == node for each in candidates(self._debugger, node)):
+            menu.addAction("Try this node…", choose)
 
     def _on_drawn(self) -> None:
         self.drawn_graph = self._graph

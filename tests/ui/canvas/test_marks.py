@@ -4,7 +4,9 @@ from PySide6.QtGui import QRegion
 from PySide6.QtWidgets import QApplication
 
 from inspector.model.activity import Activity, EdgeActivity, NodeActivity
-from inspector.probe.description import END
+from inspector.probe.description import END, Node, Topology
+from inspector.ui.canvas.card_item import TEXT_LEFT
+from inspector.ui.canvas.text import STRONG_DETAIL
 from tests.support.topologies import MAP_REDUCE, SELF_LOOP
 
 DONE = NodeActivity("done", 1)
@@ -91,3 +93,11 @@ def test_a_comparison_names_each_side_until_activity_is_shown_again(canvas):
 
     canvas.set_activity(left)
     assert canvas.legend.isHidden() and looks(canvas)["reply"].line == "not run"
+
+
+def test_a_long_middleware_name_gets_two_lines(canvas):
+    long, short = "HumanInTheLoopMiddleware.after_model", "tools.search"
+    canvas.set_topology(Topology((Node(long), Node(short))))
+    nodes = canvas.view.scene.nodes
+    assert nodes[long].rect.height() > nodes[short].rect.height()
+    assert nodes[long].rect.width() > STRONG_DETAIL.width("HumanInTheLoopMiddleware") + TEXT_LEFT

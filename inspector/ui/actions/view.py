@@ -1,0 +1,67 @@
+"""The View menu: the canvas, the tabs, the panels and the theme."""
+
+from inspector.model.heat import Measure
+from inspector.ui.actions.action import SEPARATOR, Action, Menu, on_debugger, on_project
+from inspector.ui.canvas.overlays import MEASURES
+from inspector.ui.theme import theme
+
+
+def _tab(number: int, name: str) -> Action:
+    return on_project(name.lower(), name, lambda view: view.details.show_tab(name), f"Ctrl+{number}")
+
+
+def _panel(name: str, text: str, keys: str) -> Action:
+    return on_project(
+        name, text, lambda view: view.toggle_panel(name), keys, checked=lambda view: view.shows_panel(name)
+    )
+
+
+def _colour(measure: Measure) -> Action:
+    return on_project(
+        f"colour_{measure}",
+        f"Colour by {measure}",
+        lambda view: view.canvas_panel.colour_by(None if view.canvas_panel.measure == measure else measure),
+        checked=lambda view: view.canvas_panel.measure == measure,
+    )
+
+
+MENU: Menu = (
+    Action("palette", "Search or run a command…", lambda window: window.menus.show_palette(), ("Ctrl+K",)),
+    SEPARATOR,
+    on_project("find", "Find a node", lambda view: view.canvas_panel.canvas.show_find(), "Ctrl+F"),
+    on_project("fit", "Fit the graph", lambda view: view.canvas_panel.canvas.fit(), "Ctrl+0"),
+    on_project("zoom_in", "Zoom in", lambda view: view.canvas_panel.canvas.zoom_in(), "Ctrl+=", "Ctrl++"),
+    on_project("zoom_out", "Zoom out", lambda view: view.canvas_panel.canvas.zoom_out(), "Ctrl+-"),
+    on_project(
+        "turn",
+        "Left to right",
+        lambda view: view.canvas_panel.turn(),
+        checked=lambda view: view.canvas_panel.direction == "right",
+    ),
+    SEPARATOR,
+    *map(_colour, MEASURES),
+    SEPARATOR,
+    *(
+        _tab(number, name)
+        for number, name in enumerate(
+            ("State", "Messages", "Trace", "Findings", "Source", "Output", "Log", "Store"), 1
+        )
+    ),
+    SEPARATOR,
+    _panel("sidebar", "Graphs and threads", "Ctrl+B"),
+    _panel("details", "Details", "Ctrl+Shift+B"),
+    _panel("history", "History", "Ctrl+J"),
+    SEPARATOR,
+    on_debugger(
+        "reveal",
+        "Reveal secrets",
+        lambda each: each.secrecy.reveal(not each.mask.reveal),
+        checked=lambda each: each.mask.reveal,
+    ),
+    Action(
+        "dark",
+        "Dark theme",
+        lambda window: window.set_dark(not theme.is_dark),
+        is_checked=lambda window: theme.is_dark,
+    ),
+)

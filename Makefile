@@ -2,13 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 OLD_SAVERS := .venv-saver-0.2/installed .venv-saver-0.6/installed .venv-saver-1.0/installed
 
-.PHONY: run test lint system postgres
+.PHONY: run test lint bench system postgres browser
 
 # `make run TARGET=path/to/project` opens that project.
 run: .venv/installed
 	$(BIN)/graph-inspector $(if $(TARGET),"$(TARGET)")
 
-test: .venv/installed .venv-oldest/installed $(OLD_SAVERS) postgres
+test: .venv/installed .venv-oldest/installed $(OLD_SAVERS) postgres browser
 	$(BIN)/pytest -n 2
 
 lint: .venv/installed
@@ -17,11 +17,17 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+bench: .venv/installed
+	$(BIN)/python -m tests.benchmarks
+
 system:
 	@sh scripts/prepare-system.sh "$(PYTHON)"
 
 postgres: | system
 	@sh scripts/prepare-postgres.sh
+
+browser: postgres
+	@sh scripts/prepare-browser.sh
 
 .venv/installed: pyproject.toml | system
 	test -x $(BIN)/uv || { "$(PYTHON)" -m venv .venv && $(BIN)/python -m pip install --quiet uv; }

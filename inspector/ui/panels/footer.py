@@ -26,10 +26,10 @@ class Footer(QWidget):
             column(
                 self.problem,
                 row(self.store, STRETCH, self.store_button),
-                row(self._version, STRETCH, self._environment),
+                row(self._version, STRETCH, self._environment, gap=0),
                 self.interpreter,
                 self.reloading,
-                margins=(GAP + 2, 0, GAP, 0),
+                margins=(GAP + 2, 0, 0, 0),
                 gap=0,
             )
         )

@@ -12,7 +12,7 @@ from inspector.ui.panels.threads import Threads
 from inspector.ui.theme import GAP, PADDING
 from inspector.ui.widgets import STRETCH, button, column, frame, heading, row
 
-_MOST_GRAPH_ROWS = 5
+_MOST_GRAPH_ROWS = 6
 _INSET = (GAP + 2, 0, GAP, 0)
 
 
@@ -63,7 +63,7 @@ class Sidebar(QWidget):
         self.graphs.show_items(
             list(graphs.states.values()), names.index(graphs.current.ref.name) if graphs.current else None
         )
-        self.graphs.setFixedHeight(int(self.graphs.row_height * min(len(names), _MOST_GRAPH_ROWS + 0.5)))
+        self.graphs.setFixedHeight(self.graphs.row_height * min(len(names), _MOST_GRAPH_ROWS))
 
     def _count_waiting(self) -> None:
         waiting = self._debugger.catalogue.count_waiting(list(self._debugger.graphs.states))

@@ -75,7 +75,7 @@ class LiveRun:
     # None until the probe has accepted the run.
     branch: int | None = None
     end: RunEnded | None = None
-    # Why it never started. Nothing was changed then.
+    # Why it never started, and so changed nothing, or why its end could not be saved.
     refusal: Failure | None = None
     is_stopping: bool = False
     # The watchpoints that fired at the latest step at which any did.

@@ -172,4 +172,7 @@ class ProjectGraphs(Graphs):
             dict(project.serde),
             tracing_enabled(entered),
         )
-        return Launch(self.interpreter.path, project.root, environment, load)
+        try:
+            return Launch(self.interpreter.path, project.root, environment, load, project.root.stat().st_ino)
+        except OSError as error:
+            raise UserError(f"Cannot open the project's folder {project.root}: {error.strerror}.") from None

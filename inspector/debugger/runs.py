@@ -291,7 +291,10 @@ class Runs:
             else:
                 reply = RunEnded("failed", "crash" if isinstance(reply, Crashed) else "", reply.failure)
             if run.branch is not None and isinstance(reply, RunEnded) and not run.is_outside:
-                self._workspace.end_run(run.branch, reply)
+                try:
+                    self._workspace.end_run(run.branch, reply)
+                except UserError as error:
+                    run.refusal = Failure(f"The run has ended, but that could not be saved. {error}")
         if isinstance(reply, RunEnded):
             run.finish(reply)
         run.lock.close()

@@ -8,6 +8,7 @@ from inspector.model.errors import UserError
 from inspector.model.rendering import to_json
 from inspector.model.secrets import Mask
 from inspector.model.values import Value, value_at
+from inspector.probe.key_names import key_name
 
 
 class Draft:
@@ -57,7 +58,7 @@ class Draft:
         """JSON makes every key of a mapping a string."""
         parts, value = [], self.state
         for part in path:
-            parts.append(part if isinstance(value, list) else str(part))
+            parts.append(part if isinstance(value, list) else key_name(part, value))
             try:
                 value = value[part]  # type: ignore[index]
             except (LookupError, TypeError):

@@ -6,6 +6,7 @@ from inspector.model.errors import UserError
 from inspector.model.rendering import to_json
 from inspector.model.secrets import MASK, Mask
 from inspector.model.values import Collection, Value
+from inspector.probe.key_names import key_name
 from inspector.probe.protocol import Fields, Items, Keep, Patch, Replace
 
 
@@ -25,7 +26,7 @@ def _patch(old: Value, shown: Value, new: Value) -> Patch:
         return Keep()
     if isinstance(old, dict) and isinstance(new, dict):
         whole_value(list(new))
-        olds = {str(key): item for key, item in old.items()}
+        olds = {key_name(key, old): item for key, item in old.items()}
         return Fields(
             {
                 key: _patch(olds[key], shown[key], item) if key in olds else whole_value(item)

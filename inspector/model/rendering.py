@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from inspector.model.secrets import MASK, Mask
 from inspector.model.values import Record, Secret, Unreadable, Value
+from inspector.probe.key_names import key_name
 
 
 def to_json(value: Value, mask: Mask, name: object = None) -> Value:
@@ -16,7 +17,7 @@ def to_json(value: Value, mask: Mask, name: object = None) -> Value:
     if isinstance(value, str):
         return mask.text(str(value))
     if isinstance(value, dict):
-        return {mask.text(str(key)): to_json(item, mask, key) for key, item in value.items()}
+        return {mask.text(key_name(key, value)): to_json(item, mask, key) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [to_json(item, mask) for item in value]
     if isinstance(value, Secret):
@@ -78,7 +79,7 @@ def _pieces(value: Value, mask: Mask, name: object, width: int) -> Iterator[str]
     elif isinstance(value, dict):
         yield f"{value.type_name} {{" if isinstance(value, Record) else "{"
         for index, (key, item) in enumerate(value.items()):
-            yield f"{', ' if index else ''}{mask.text(str(key))}: "
+            yield f"{', ' if index else ''}{mask.text(key_name(key, value))}: "
             yield from _pieces(item, mask, key, width)
         yield "}"
     elif isinstance(value, list | tuple):
@@ -94,5 +95,8 @@ def _pieces(value: Value, mask: Mask, name: object, width: int) -> Iterator[str]
         yield count(len(value), "byte")
     elif isinstance(value, Unreadable):
         yield f"<{value.reason}>"
+    elif isinstance(value, float):
+        # Strict JSON has no NaN, and in quotes it would pass for text.
+        yield json.dumps(value)
     else:
         yield json.dumps(to_json(value, mask), ensure_ascii=False)

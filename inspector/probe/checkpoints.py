@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import sys
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, cast
@@ -12,6 +13,7 @@ from . import names
 from .blobs import Serialized
 from .failures import Refusal
 from .journal import Journal
+from .surrogates import loses_surrogates
 
 
 class Unstorable(Refusal):
@@ -25,14 +27,20 @@ def serialize(journal: Journal, key: str, value: Any, writer: str | None = None)
     if type(value).__name__ == "_DeltaSnapshot":
         value = value.value
     try:
-        return journal.serde.dumps_typed(value)
+        stored = journal.serde.dumps_typed(value)
     except Exception as error:
-        what = "A Send" if names.is_routing(key) else f"The key {names.KEY_LABELS.get(key, key)!r}"
         raise Unstorable(
             key,
-            f"{what}{f', written by {writer},' if writer else ''} cannot be checkpointed: {error}",
+            f"{_subject(key, writer)} cannot be checkpointed: {error}",
             "Keep such objects in the run's context, or in an UntrackedValue channel.",
         ) from error
+    if writer and loses_surrogates(value, stored):
+        print(
+            f'Graph Inspector: {_subject(key, writer)} holds a lone surrogate, which LangGraph saves as "?".',
+            'This run keeps the original. After a pause or in a fork, nodes get "?".',
+            file=sys.stderr,
+        )
+    return stored
 
 
 def save_checkpoint(
@@ -99,6 +107,11 @@ def load_checkpoint(journal: Journal, row: sqlite3.Row) -> Checkpoint:
     for key, blob in json.loads(row["state"]).items():
         checkpoint["channel_values"][key] = journal.blobs.load_state(key, blob)
     return cast(Checkpoint, checkpoint)
+
+
+def _subject(key: str, writer: str | None) -> str:
+    what = "A Send" if names.is_routing(key) else f"The key {names.KEY_LABELS.get(key, key)!r}"
+    return f"{what}, written by {writer}," if writer else what
 
 
 def _host_checkpoint(namespace: str, metadata: Mapping[str, Any]) -> str | None:

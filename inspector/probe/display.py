@@ -7,6 +7,7 @@ import ormsgpack
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 
 from .blobs import Serialized
+from .key_names import key_name
 
 _LARGEST_IN_LOG = 64 * 1024
 _DEEPEST = 20
@@ -32,7 +33,7 @@ def storable(value: Any, depth: int = 0) -> Any:
         _serde.dumps_typed(value)
     except Exception:
         if isinstance(value, dict) and depth < _DEEPEST:
-            return {str(key): storable(item, depth + 1) for key, item in value.items()}
+            return {key_name(key, value): storable(item, depth + 1) for key, item in value.items()}
         if isinstance(value, list | tuple) and depth < _DEEPEST:
             return [storable(item, depth + 1) for item in value]
         return _repr.repr(value)

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from .description import Failure, Frame
+from .tables import disk_advice
 
 # The probe starts in the project's folder. Users' code may move away later.
 _ROOT = os.getcwd() + os.sep
@@ -95,4 +96,4 @@ def _advice(error: BaseException, message: str) -> str:
         return f"Set {variable} in the project's .env file, or in the window under Environment."
     if "stream" in message.lower() and getattr(error, "status_code", 0) in (400, 422, 501):
         return "This endpoint seems to refuse streaming. Switch token streaming off, then retry."
-    return ""
+    return disk_advice(error)

@@ -1,6 +1,7 @@
 """Applies a patch to a live value, keeping its types."""
 
 import dataclasses
+import sys
 from collections import deque
 from collections.abc import Mapping
 from typing import Any
@@ -9,6 +10,7 @@ from langchain_core.messages import BaseMessage, convert_to_messages
 from pydantic import BaseModel, PydanticUserError, TypeAdapter, ValidationError
 
 from .failures import Refusal
+from .key_names import key_name
 from .protocol import Fields, Items, Keep, Patch
 
 _PLAIN = (dict, list, str, int, float, bool, type(None))
@@ -19,10 +21,11 @@ def apply_patch(patch: Patch, old: Any, where: str) -> Any:
         return old
     if isinstance(patch, Items):
         return _items(patch, old, where)
+    if isinstance(patch, Fields) and _is_array(old):
+        raise Refusal(f"{where} is a NumPy array. Give all of its items, as nested lists.")
     if isinstance(patch, Fields):
         before = _fields(old)
-        # JSON made every key a string.
-        keys = {str(key): key for key in before}
+        keys = {key_name(key, before): key for key in before}
         fields = {
             keys.get(name, name): apply_patch(each, before.get(keys.get(name)), f"{where}.{name}")
             for name, each in patch.fields.items()
@@ -67,6 +70,9 @@ def _like(value: Any, old: Any, where: str) -> Any:
             return cls(**value) if same_role else convert_to_messages([value])[0]
         if isinstance(old, set | frozenset | deque) and isinstance(value, list):
             return cls(value)
+        if _is_array(old):
+            # Its class would take the items for a shape, and fill that with whatever is in memory.
+            return sys.modules["numpy"].array(value).astype(old.dtype, casting="same_kind")
         _refuse_unknown_fields(value, old, where)
         try:
             options = {"by_name": True} if isinstance(old, BaseModel) else {}
@@ -78,6 +84,10 @@ def _like(value: Any, old: Any, where: str) -> Any:
         raise Refusal(f"{'.'.join(map(str, (where, *fault['loc'])))}: {fault['msg']}.") from None
     except (TypeError, ValueError, NotImplementedError) as error:
         raise Refusal(f"{where} cannot become a {cls.__name__}: {str(error).splitlines()[0]}") from None
+
+
+def _is_array(value: Any) -> bool:
+    return type(value) is getattr(sys.modules.get("numpy"), "ndarray", None)
 
 
 def _refuse_unknown_fields(value: Any, old: Any, where: str) -> None:

@@ -107,6 +107,12 @@ def read_blob(connection: sqlite3.Connection, row: int) -> tuple[str, bytes]:
     return kind, b"".join([head, *(tail for _, _, tail in reversed(chain))])
 
 
+def disk_advice(error: BaseException) -> str:
+    """SQLite reports a quota, or a log that cannot grow, as a mere "disk I/O error"."""
+    is_full = getattr(error, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR"))
+    return "The disk may be full. Make room, then try again." if is_full else ""
+
+
 def _version(connection: sqlite3.Connection) -> int:
     return int(connection.execute("PRAGMA user_version").fetchone()[0])
 

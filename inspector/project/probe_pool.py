@@ -42,6 +42,8 @@ class Launch:
     environment: Mapping[str, str] = field(repr=False)
     # Its graph is replaced by the one that a probe is to serve.
     load: Load
+    # A spare probe stays in the folder that it started in, even when another has taken that one's path.
+    folder_id: int
 
 
 @dataclass(eq=False)

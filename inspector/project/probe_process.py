@@ -22,6 +22,7 @@ from inspector.probe import wire
 from inspector.probe.description import Failure
 from inspector.probe.protocol import Crashed, Event, Printed, Request
 from inspector.project.bundled import PACKAGE
+from inspector.project.lifeline import Lifeline
 
 _LAUNCHER = PACKAGE / "probe" / "launch.py"
 # Slows code that floods its output to a pace that the window can follow.
@@ -46,6 +47,7 @@ class ProbeProcess:
         self._outgoing: queue.SimpleQueue[Request | None] = queue.SimpleQueue()
         self._last_words = ""
         self._is_abandoned = False
+        self._lifeline = Lifeline()
         try:
             self._process = subprocess.Popen(
                 [python, "-X", "faulthandler", _LAUNCHER],
@@ -55,11 +57,14 @@ class ProbeProcess:
                 cwd=folder,
                 env=environment,
                 start_new_session=True,
+                pass_fds=self._lifeline.inherited,
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
         except (OSError, ValueError) as error:
             self._listener.close()
+            self._lifeline.close()
             raise UserError(f"Cannot start {python} in {folder}: {error}.") from None
+        self._lifeline.tie_to(self.pid)
         assert self._process.stdin and self._process.stdout and self._process.stderr
         with suppress(OSError), self._process.stdin as stdin:
             stdin.write(wire.dumps((self._listener.address, self._key)).encode() + b"\n")
@@ -132,6 +137,7 @@ class ProbeProcess:
         status = self._process.wait()
         if sys.platform != "win32":
             self._kill_group()
+        self._lifeline.close()
         self._outgoing.put(None)
         connected = self._accepted.is_set()
         if not connected:

@@ -251,7 +251,8 @@ class Workspace:
                 f"{self.path} was written by a newer Graph Inspector. Upgrade to open it."
             ) from None
         except (sqlite3.DatabaseError, OSError, UnicodeEncodeError) as error:
-            raise UserError(f"Cannot use the workspace {self.path}: {error}.") from None
+            problem = f"Cannot use the workspace {self.path}: {error}. {tables.disk_advice(error)}"
+            raise UserError(problem.rstrip()) from None
 
 
 def _task(row: Any) -> Task:

@@ -1,6 +1,5 @@
 import os
 import subprocess
-import sys
 
 import psutil
 import pytest
@@ -8,6 +7,7 @@ import pytest
 from inspector.model.secrets import MASK
 from inspector.project.bundled import SAMPLES
 from tests.support.driver import GRAPHS
+from tests.support.processes import command, is_alive
 
 
 def case(name, **configurable):
@@ -92,8 +92,9 @@ def test_the_graphs_own_serializer_is_kept(cli, tmp_path):
         "class Reversing:\n"
         "    def encrypt(self, data): return 'reversed', data[::-1]\n"
         "    def decrypt(self, name, data): return data[::-1]\n"
-        "builder = StateGraph(MessagesState).add_node('say', lambda s: print('hi') or {'messages': 'hidden ' + 'words'})\n"
-        "graph = builder.set_entry_point('say').compile(InMemorySaver(serde=EncryptedSerializer(Reversing())))\n"
+        "def say(state): return print('hi') or {'messages': 'hidden ' + 'words'}\n"
+        "builder = StateGraph(MessagesState).add_node(say).set_entry_point('say')\n"
+        "graph = builder.compile(InMemorySaver(serde=EncryptedSerializer(Reversing())))\n"
     )
     cli("run", tmp_path / "bot.py", "--thread", "t", "--input", {})
     assert cli("state", tmp_path / "bot.py", "--thread", "t")["messages"][0]["content"] == "hidden words"
@@ -112,14 +113,3 @@ def test_a_killed_app_takes_its_probe_along_and_the_thread_goes_on(cli, tmp_path
     assert cli("threads", GRAPHS)[0]["status"] == "stopped"
     assert cli("run", GRAPHS, "--thread", "t", "--configurable", {"delay": 0})["state"]["n"] == 60
     assert [each["step"] for each in cli("history", GRAPHS, "--thread", "t")] == list(range(-1, 61))
-
-
-def command(*arguments):
-    return [sys.executable, "-m", "inspector", *map(str, arguments)]
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False

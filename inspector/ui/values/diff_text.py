@@ -11,6 +11,7 @@ from inspector.model.rendering import count, preview
 from inspector.model.secrets import Mask
 from inspector.model.values import Record, Value, type_name
 from inspector.model.word_diff import Span, common_ends
+from inspector.probe.key_names import key_name
 
 _CONTEXT = 60
 _INLINE = 48
@@ -129,7 +130,8 @@ class Wording:
                 indent += "  "
             if isinstance(value, dict):
                 for key, item in value.items():
-                    yield from self._lines(item, key, indent, f"{self._excerpt(str(key), 0, _SHORT)}: ")
+                    label = self._excerpt(key_name(key, value), 0, _SHORT)
+                    yield from self._lines(item, key, indent, f"{label}: ")
             else:
                 for index, item in enumerate(value):
                     yield from self._lines(item, None, indent, f"[{index}] ")

@@ -1,6 +1,6 @@
 """The rows of the value tree: what each one says, and which rows lie below it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -11,6 +11,7 @@ from inspector.model.messages import is_message, is_message_list
 from inspector.model.rendering import count, preview
 from inspector.model.secrets import Mask
 from inspector.model.values import Record, Value
+from inspector.probe.key_names import key_name
 
 PAGE = 100
 _MOST_PREVIEWED_ITEMS = 5
@@ -37,9 +38,10 @@ class Page:
 class ValueItem(QTreeWidgetItem):
     """A value, or a page of one, which has its container's path and value."""
 
-    def __init__(self, path: ValuePath, page: Page | None) -> None:
+    def __init__(self, path: ValuePath, page: Page | None, siblings: Container[object] = ()) -> None:
         super().__init__()
         self.path, self.page = path, page
+        self._name = key_name(path[-1], siblings)
         self.address = (path, page)
         self.value: Value = None
         self.row: KeyRow | None = None
@@ -79,7 +81,7 @@ class ValueItem(QTreeWidgetItem):
     def label(self, mask: Mask) -> str:
         if self.page:
             return f"{self.span()[0]:,} – {self.span()[-1]:,}"
-        return mask.text(str(self.path[-1])[:1000])
+        return mask.text(self._name[:1000])
 
     def summary(self, mask: Mask, width: int) -> str:
         return "" if self.page else summary(self.value, mask, self.path[-1], width)

@@ -179,7 +179,7 @@ class ValueTree(QTreeWidget):
             if steps[:kept] != list(items):
                 parent.takeChildren()
                 kept = 0
-            items = {step: items.get(step) or self._new_item(path, step) for step in steps}
+            items = {step: items.get(step) or self._new_item(path, step, entries) for step in steps}
             parent.addChildren(list(items.values())[kept:])
         for item, value in zip(items.values(), entries.values(), strict=True):
             item.hold(value, self._mask)
@@ -187,10 +187,10 @@ class ValueTree(QTreeWidget):
                 self._fill(item)
         return items
 
-    def _new_item(self, path: ValuePath, step: Value) -> ValueItem:
+    def _new_item(self, path: ValuePath, step: Value, siblings: dict[object, Value]) -> ValueItem:
         if isinstance(step, Page):
             return ValueItem(path, step)
-        item = ValueItem((*path, step), None)
+        item = ValueItem((*path, step), None, siblings)
         # For screen readers and for finding a row by typing.
         item.setText(0, item.label(self._mask))
         return item

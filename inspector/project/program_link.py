@@ -21,6 +21,7 @@ Handler = Callable[[Event], None]
 NO_DISPLAY = "There is no display to open the window on."
 _ENDED = Crashed(Failure("The program has ended.", advice="The steps that had finished are kept."))
 _CLOSING_SECONDS = 0.1
+_LONGEST_JOIN = 1
 
 
 def has_display() -> bool:
@@ -62,7 +63,8 @@ class ProgramLink:
         self._incoming: queue.SimpleQueue[list[Message] | None] = queue.SimpleQueue()
         self._outgoing: queue.SimpleQueue[tuple[str, Request] | None] = queue.SimpleQueue()
         self._is_open = True
-        threading.Thread(target=self._read, args=(invitation,), name="program link", daemon=True).start()
+        self._threads: list[threading.Thread] = []
+        self._start(self._read, invitation)
 
     def request(self, graph: GraphRef, request: Request, handler: Handler) -> int:
         request = replace(request, id=next(self._ids))
@@ -91,6 +93,14 @@ class ProgramLink:
         # The program's own runs go on. It stops those of the window when the connection ends.
         self._handlers = {number: handler for number, handler in self._handlers.items() if number > 0}
         self._end_requests()
+        # A thread that outlived the window could collect its widgets, which crashes Qt.
+        for thread in self._threads:
+            thread.join(_LONGEST_JOIN)
+
+    def _start(self, work: Callable[..., None], argument: object) -> None:
+        thread = threading.Thread(target=work, args=(argument,), name="program link", daemon=True)
+        thread.start()
+        self._threads.append(thread)
 
     def _handle(self, message: Message) -> None:
         if isinstance(message, tuple):
@@ -113,7 +123,7 @@ class ProgramLink:
             suppress(OSError, EOFError, AuthenticationError),
             Client(invitation.address, authkey=invitation.key) as connection,
         ):
-            threading.Thread(target=self._write, args=(connection,), name="program link", daemon=True).start()
+            self._start(self._write, connection)
             while self._is_open:
                 if connection.poll(_CLOSING_SECONDS):
                     self._deliver(wire.loads(connection.recv_bytes()))

@@ -44,7 +44,7 @@ def kernel(tmp_path, monkeypatch):
         manager.shutdown_kernel(now=True)
 
 
-def test_a_notebook(kernel, tmp_path, user, join, windows):
+def test_a_notebook(user, kernel, tmp_path, join, windows):
     run, manager = kernel
     run(CELL % "first")
     (window,) = windows(manager.provisioner.pid)

@@ -11,7 +11,6 @@ import pytest
 
 from inspector.debugger.debugger import Debugger
 from inspector.project.program_link import Invitation
-from tests.support.window import User
 
 PROGRAMS = Path(__file__).parent / "programs"
 # A window in this process joins as one that the program had started would.
@@ -51,13 +50,6 @@ def console(folder):
     yield program
     program.process.kill()
     program.process.wait()
-
-
-@pytest.fixture
-def user(qtbot):
-    person = User(qtbot)
-    yield person
-    person.quit()
 
 
 @pytest.fixture

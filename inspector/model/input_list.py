@@ -63,7 +63,8 @@ def read_cases(path: Path, graph: GraphDescription) -> tuple[Case, ...]:
             problems.append(f"Line {number}: {error}")
     if problems:
         heading = f"Nothing was run, since {path.name} has {count(len(problems), 'bad line')}."
-        raise UserError("\n".join([heading, *problems[:_MOST_NAMED]]))
+        advice = " Give each input one line, with no list around them." if text.lstrip()[:1] == "[" else ""
+        raise UserError("\n".join([heading + advice, *problems[:_MOST_NAMED]]))
     if not cases:
         raise UserError(f"{path.name} holds no inputs. Give each a line of JSON.")
     return tuple(cases)

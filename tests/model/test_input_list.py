@@ -74,7 +74,9 @@ def test_a_bad_line_is_named(read, line, complaint):
     assert complaint in str(caught.value)
 
 
-def test_an_empty_file_is_refused(read):
+def test_an_empty_file_and_a_json_list_are_refused(read):
+    with pytest.raises(UserError, match="no list around them"):
+        read([{"question": "a"}])
     with pytest.raises(UserError, match="holds no inputs"):
         read(b"\n")
 

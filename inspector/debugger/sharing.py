@@ -23,6 +23,8 @@ def recorded_thread(debugger: Debugger, notes: Mapping[str, str]) -> Work[Json]:
     work, has_asked_probe = content_of(*given), False
     try:
         while True:
+            if not history.branches:
+                raise UserError("The thread was deleted before it had been exported.")
             next(work)
             has_asked_probe |= _awaits_probe(debugger)
             yield

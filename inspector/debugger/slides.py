@@ -21,7 +21,7 @@ from inspector.stores.history import History
 
 _MOST_CARDS = 12
 _MOST_LINES = 8
-_LINE_WIDTH = 200
+_LINE_WIDTH, _GIST_WIDTH = 200, 34
 # The pace of a reply whose call was not recorded.
 _CHARACTERS_PER_SECOND = 120
 
@@ -129,8 +129,9 @@ class Slides:
     def _lines(self, key: KeyAtStep) -> Iterator[Line]:
         before, value, mask = key.before, key.value, self._mask
         if isinstance(value, str) and " " in value and not mask.hides(key.key, value):
-            if before is not ABSENT:
-                yield Line("removed", preview(before, mask, key.key, _LINE_WIDTH // 4))
+            if before is not ABSENT and before:
+                gist = " ".join(shortened(before, mask).split()) if isinstance(before, str) else before
+                yield Line("removed", preview(gist, mask, key.key, _GIST_WIDTH))
             yield Line("plain", shortened(value, mask))
             return
         if before is ABSENT and isinstance(value, dict | list) and value:

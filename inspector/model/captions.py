@@ -31,6 +31,8 @@ class Captions:
         tasks = [task for task in self._history.producers(step) if not task.caller]
         if step.edited or step.source == "update":
             text = f"An edit changed {_keys(step.edited or step.changed) or 'nothing'}"
+        elif step.source == "fork":
+            text = "A replay began here"
         elif step.source == "input" or any(task.node.endswith(START) for task in tasks):
             text = self._entry(position, tasks)
         elif not tasks:
@@ -73,7 +75,7 @@ class Captions:
         if len(chosen) == 1 and not self._tool_use(task) and (back := self._sent_back(position, chosen[0])):
             return f"{name} {back}"
         if chosen and not self._tool_use(task):
-            return _joined(f"{name} {deed}", f"chose {_names(chosen)}")
+            return _joined(f"{name} {deed}", f"chose {_names(chosen)}{self._label(task, chosen)}")
         return _joined(f"{name} {deed}", "" if step.next or step.namespace else "the run ended")
 
     def _deed(self, task: Task) -> str:
@@ -114,6 +116,13 @@ class Captions:
 
         routes = enumerate(target for target, _ in task.routes)
         return list(dict.fromkeys(each for at, each in routes if each in step.next and is_choice(at, each)))
+
+    def _label(self, task: Task, chosen: list[str]) -> str:
+        """What the router answered, where that is not just the node's name."""
+        answers = [answer for _, some in task.decisions for answer in some]
+        edge = self._edges.get((task.node, chosen[0]))
+        is_telling = len(answers) == len(chosen) == 1 and answers[0] != _name(chosen[0])
+        return f" ({answers[0]})" if is_telling and edge and answers[0] in edge.label.split(", ") else ""
 
     def _sent_back(self, position: int, target: str) -> str:
         """What goes back has a name if the target wrote just one text, and that has not changed since."""

@@ -4,7 +4,9 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
 const colours = new Map(data.colours);
-const LEAST_ZOOM = 0.8, MOST_ZOOM = 1.3, CANVAS_PADDING = 20, SHOWN_AT_ONCE = 100;
+// A graph that does not fit at the least zoom is followed from closer up.
+const LEAST_ZOOM = 0.6, FOLLOWING_ZOOM = 0.9, MOST_ZOOM = 1.3;
+const CANVAS_MARGINS = 42, SHOWN_AT_ONCE = 100;
 const at = { branch: data.branch, position: 0, tab: "changes" };
 let steps = [];
 
@@ -91,8 +93,8 @@ function drawPicture() {
 
 function fitPicture() {
   const [width, height] = data.picture.size, room = byId("canvas").getBoundingClientRect();
-  const fitting = Math.min((room.width - 2 * CANVAS_PADDING - 2) / width, (room.height - 2 * CANVAS_PADDING - 2) / height);
-  const zoom = Math.min(Math.max(fitting, LEAST_ZOOM), MOST_ZOOM);
+  const fitting = Math.min((room.width - CANVAS_MARGINS) / width, (room.height - CANVAS_MARGINS) / height);
+  const zoom = fitting < LEAST_ZOOM ? FOLLOWING_ZOOM : Math.min(fitting, MOST_ZOOM);
   byId("picture").style.transform = `scale(${zoom})`;
   placed(byId("extent"), [0, 0, width * zoom, height * zoom]);
 }

@@ -1,5 +1,6 @@
 import re
 
+from inspector.model.activity import Activity, EdgeActivity, NodeActivity
 from inspector.model.mermaid import to_mermaid
 from inspector.probe.description import START
 from tests.support.topologies import AGENT, JOIN, NESTED, ODD_NAMES, ODD_TEXT, UNKNOWN_TARGETS, chain, graph
@@ -51,3 +52,16 @@ def test_joins_and_unknown_targets_are_marked():
 
 def test_an_end_that_nothing_reaches_is_left_out():
     assert "end" not in to_mermaid(graph((START, "a")))
+
+
+def test_the_path_is_heavy_and_the_rest_is_faint():
+    nodes = {"agent": NodeActivity("current", visits=2), "tools": NodeActivity("next")}
+    lines = to_mermaid(AGENT, Activity(nodes, {("agent", "tools"): EdgeActivity()})).splitlines()
+    assert {line.strip() for line in lines} >= {
+        'n1("agent (ran 2 times)")',
+        'n2("tools (next)")',
+        "class n1 ran",
+        "class n0,n2,n3 notRun",
+        "linkStyle 1 stroke-width:3px",
+        "linkStyle 0,2,3 opacity:0.35",
+    }

@@ -49,6 +49,8 @@ def content_of(
     """A recording's JSON, of the thread as it is when the work starts. Even revealed secrets are masked."""
     branches = tuple(_at_rest(history.branches[row]) for row in sorted(history.branches))
     interrupts = tuple(history.interrupts)
+    # The summary that was opened may be older than the runs since. A store does not know the graph's name.
+    thread = replace(next(iter(store.threads(thread.graph, thread_id=thread.id)), thread), graph=thread.graph)
     steps, tasks = _steps_and_tasks(history)
     calls = sorted(call for some in history.calls.values() for call in some)
 

@@ -82,7 +82,8 @@ class TableWriter:
             return self._entry("float", str(value))
         if isinstance(value, int) and abs(value) > _LARGEST_EXACT:
             return self._entry("int", str(value))
-        return self._place((type(value).__name__, value), value)
+        # 1, 1.0 and True are equal, and so are 0.0 and -0.0.
+        return self._place(value if isinstance(value, str) else (repr(value),), value)
 
     def _entry(self, kind: str, content: Hashable, type_name: str | None = None) -> int:
         entry = {kind: content} if type_name is None else {kind: content, "type": type_name}

@@ -150,7 +150,9 @@ def _paint_card(painter: QPainter, placed: _Placed) -> None:
 
 def _paint_text(painter: QPainter, document: Document, corner: QPointF, colour: QColor) -> None:
     context = QAbstractTextDocumentLayout.PaintContext()
-    context.palette.setColor(QPalette.ColorRole.Text, colour)
+    palette = QPalette()
+    palette.setColor(QPalette.ColorRole.Text, colour)
+    context.palette = palette
     painter.save()
     painter.translate(corner)
     document.paint_code_shading(painter)

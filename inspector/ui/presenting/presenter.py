@@ -19,7 +19,7 @@ from inspector.ui.presenting.card_column import CardColumn
 from inspector.ui.presenting.note_editor import edit_note
 from inspector.ui.presenting.player import Player
 from inspector.ui.presenting.stage import Stage
-from inspector.ui.theme import GAP, LARGE, PADDING, font
+from inspector.ui.theme import GAP, LARGE, PADDING, font, theme
 from inspector.ui.widgets import STRETCH, ElidedLabel, button, column, label, row
 
 # Sizes are chosen for this screen, and grow with a larger one.
@@ -50,6 +50,8 @@ class Presenter(QWidget):
         self._arrange()
         link.notice.connect(self.notice.say)
         self.player.changed.connect(self._show_cards)
+        # A new style sheet gives widgets their first fonts back.
+        theme.changed.connect(self._rescale)
         link.watch(self, Change.GRAPH | Change.CURSOR | Change.RUN | Change.MASK, self._refresh)
         link.watch(self, Change.TOKENS, self._show_cards)
 
@@ -67,7 +69,17 @@ class Presenter(QWidget):
             self._link.attempt(action)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        scale = self.stage.scale = max(min(self.width() / _WIDTH, self.height() / _HEIGHT), _SMALLEST_SCALE)
+        self._rescale()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.player.pause()
+        # This ends a layout that is under way, and the next showing asks for it again.
+        self.stage.set_topology(Topology())
+        self._link.invalidate(Change.CURSOR)
+
+    def _rescale(self) -> None:
+        scale = max(min(self.width() / _WIDTH, self.height() / _HEIGHT), _SMALLEST_SCALE)
+        self.stage.set_scale(scale)
         self.caption.set_scale(scale)
         self.column.set_scale(scale)
         for each in (self.title, self.place, self.standing):
@@ -79,12 +91,6 @@ class Presenter(QWidget):
             control.setFixedWidth(control.fontMetrics().horizontalAdvance(widest) + 2 * PADDING + GAP)
         margin = round((PADDING + GAP) * scale)
         self._side.setContentsMargins(margin + GAP, margin, margin, margin - GAP)
-
-    def closeEvent(self, event: QCloseEvent) -> None:
-        self.player.pause()
-        # This ends a layout that is under way, and the next showing asks for it again.
-        self.stage.set_topology(Topology())
-        self._link.invalidate(Change.CURSOR)
 
     def _arrange(self) -> None:
         key, cursor = Qt.Key, self._debugger.cursor

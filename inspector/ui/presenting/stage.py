@@ -8,7 +8,7 @@ from inspector.ui.canvas.canvas import FOLLOWED, Canvas
 from inspector.ui.theme import PADDING
 
 # On a screen of 720 lines. A graph that does not fit at the least zoom is followed from closer up.
-LEAST_ZOOM, FOLLOWING_ZOOM, MOST_ZOOM = 1.1, 1.35, 2.0
+LEAST_ZOOM, FOLLOWING_ZOOM, MOST_ZOOM = 1.0, 1.2, 2.0
 _GLIDE_MS = 300
 
 
@@ -40,6 +40,10 @@ class Stage(Canvas):
             self._glide.setStartValue(centre)
             self._glide.setEndValue(self._centre())
             self._glide.start()
+
+    def set_scale(self, scale: float) -> None:
+        self.scale = scale
+        self._frame()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.view.setGeometry(self.rect())

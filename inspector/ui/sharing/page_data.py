@@ -79,7 +79,11 @@ def _picture(scene: Scene, geometry: Geometry) -> Value:
             for item, box in nodes
         ],
         "edges": [
-            {"caption": item.edge.label or _CAPTIONS.get(item.edge.kind, ""), "dashed": item.edge.conditional, **asdict(route)}
+            {
+                "caption": item.edge.label or _CAPTIONS.get(item.edge.kind, ""),
+                "dashed": item.edge.conditional,
+                **asdict(route),
+            }
             for item, route in edges
         ],
     }

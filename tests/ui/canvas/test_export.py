@@ -6,10 +6,11 @@ from xml.etree import ElementTree
 import pytest
 from PySide6.QtGui import QColor, QImage
 
+from inspector.model.activity import Activity, NodeActivity
 from inspector.model.errors import UserError
 from inspector.ui.canvas.export import export_picture
 from inspector.ui.theme import DARK, LIGHT, theme
-from tests.support.topologies import AGENT, NESTED, ODD_NAMES, ODD_TEXT
+from tests.support.topologies import AGENT, NESTED, ODD_NAMES, ODD_TEXT, tree
 
 
 def test_an_svg_holds_users_text_as_text(tmp_path):
@@ -49,3 +50,9 @@ def test_a_file_that_cannot_be_written_is_named(tmp_path, name):
     with pytest.raises(UserError, match=name[-9:]):
         export_picture(AGENT, tmp_path / name)
     assert not (tmp_path / name).exists()
+
+
+def test_a_large_graph_is_laid_out_apart_and_shows_the_path(tmp_path):
+    export_picture(tree(60), tmp_path / "graph.svg", Activity({"n0": NodeActivity("failed")}))
+    texts = [each.text for each in ElementTree.parse(tmp_path / "graph.svg").iterfind(".//{*}text")]
+    assert (texts.count("failed"), texts.count("not run")) == (1, 59)

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from inspector.model.history import Branch
 from inspector.model.path import BranchPath
@@ -23,6 +23,8 @@ class Group:
     parent: int | None
     size: int
     is_folded: bool
+    # Several subgraphs may run side by side.
+    owners: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -75,16 +77,20 @@ def lane_of(history: ThreadHistory, branch: Branch, folded: Mapping[str, bool]) 
             inside.setdefault(step.host_checkpoint, []).append(position)
         if step.parent in inside:
             parents[step.parent] = position
-    groups, hidden = [], set()
+    groups: dict[str, Group] = {}
+    # With the group whose folding hides each.
+    hidden: dict[int | None, str] = {}
     for checkpoint, positions in inside.items():
         parent = parents.get(checkpoint)
-        if parent in hidden or path.position_of(checkpoint) in hidden:
-            hidden.update(positions)
+        if outer := hidden.get(parent) or hidden.get(path.position_of(checkpoint)):
+            hidden.update(dict.fromkeys(positions, outer))
+            groups[outer] = replace(groups[outer], size=groups[outer].size + len(positions))
             continue
         is_folded = parent is not None and folded.get(checkpoint, len(positions) > _MOST_UNFOLDED)
-        groups.append(Group(checkpoint, positions[0], parent, len(positions), is_folded))
+        owners = tuple(dict.fromkeys(path.steps[position].owner for position in positions))
+        groups[checkpoint] = Group(checkpoint, positions[0], parent, len(positions), is_folded, owners)
         if is_folded:
-            hidden.update(positions)
+            hidden.update(dict.fromkeys(positions, checkpoint))
     everything = range(len(path.steps))
     shown = [position for position in everything if position not in hidden] if hidden else everything
-    return Lane(branch, path, shown, tuple(groups))
+    return Lane(branch, path, shown, tuple(groups.values()))

@@ -117,7 +117,7 @@ def _mend_joins(
     By default LangGraph saves in the background, so a join may be stored with arrivals of the next step.
     A replay would then never see the last of them come.
     """
-    arrived = set()
+    arrived: set[tuple[str, str]] = set()
     for channel, value in checkpoint["channel_values"].items():
         if names.is_join(channel):
             nodes = value if isinstance(value, set) else value[0]

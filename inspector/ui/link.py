@@ -4,13 +4,14 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from inspector.debugger.changes import Change
 from inspector.debugger.debugger import Debugger
 from inspector.model.diff import ValuePath, format_path
 from inspector.model.errors import UserError
+from inspector.ui.waker import Waker
 
 _FRAME_SECONDS = 0.033
 _POLL_MS = 1000
@@ -47,7 +48,6 @@ class Link(QObject):
     # A topology with the coverage of a list of inputs, or None to go back to the cursor's thread.
     coverage_changed = Signal(object)
     shown_value_changed = Signal()
-    _woken = Signal()
 
     def __init__(self, debugger: Debugger, parent: QObject) -> None:
         super().__init__(parent)
@@ -66,7 +66,7 @@ class Link(QObject):
         self._poll.timeout.connect(lambda: self.attempt(debugger.poll))
         self._poll.start()
         # Going through a timer lets input and painting in between two batches.
-        self._woken.connect(self._pump.start, Qt.ConnectionType.QueuedConnection)
+        self._waker = Waker(self._pump.start, self)
         debugger.observers.append(self.invalidate)
         debugger.on_wake(self._wake)
         self._wake()
@@ -80,7 +80,7 @@ class Link(QObject):
 
     def invalidate(self, change: Change) -> None:
         for watcher in self._watchers:
-            watcher.is_stale |= bool(watcher.changes & change)
+            watcher.is_stale = watcher.is_stale or bool(watcher.changes & change)
         self._schedule()
 
     def attempt(self, action: Callable[[], object]) -> bool:
@@ -115,6 +115,7 @@ class Link(QObject):
         for timer in self.findChildren(QTimer):
             timer.stop()
         self.debugger.close()
+        self._waker.close()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Show:
@@ -130,7 +131,7 @@ class Link(QObject):
     def _wake(self) -> None:
         if not self._is_awake:
             self._is_awake = True
-            self._woken.emit()
+            self._waker.wake()
 
     def _handle_events(self) -> None:
         self._is_awake = False

@@ -49,16 +49,17 @@ def bracket_box(grid: Grid, lane: Lane, group: Group) -> QRectF:
 
 
 def paint_bracket(painter: QPainter, grid: Grid, lane: Lane, group: Group) -> None:
-    box, owner = bracket_box(grid, lane, group), lane.path.steps[group.first].owner
+    box = bracket_box(grid, lane, group)
     if box.right() < GUTTER or box.left() > grid.width:
         return
-    colour = theme.node_colour(owner)
+    colour = theme.node_colour(group.owners[0])
     painter.setPen(QPen(QColor(theme.colours.panel), 2))
     for fill in (QColor(theme.colours.panel), tint(colour, 0.14)):
         painter.setBrush(fill)
         painter.drawRoundedRect(box, RADIUS, RADIUS)
     sign = "" if group.parent is None else "+  " if group.is_folded else "−  "
-    name = f"{group.size} inside" if group.is_folded else f"inside {owner.rpartition(':')[2]}"
+    owners = ", ".join(owner.rpartition(":")[2] for owner in group.owners)
+    name = f"{group.size} inside" if group.is_folded else f"inside {owners}"
     box.setLeft(max(box.left(), GUTTER))
     paint_text(painter, box.adjusted(GAP, 0, -GAP, 0), sign + name, colour.name(), LEFT, size=SMALL - 1)
 

@@ -10,7 +10,7 @@ from inspector.model.secrets import Mask
 from inspector.model.spans import Row, Span
 from inspector.model.spending import TimeAxis
 from inspector.ui.theme import BODY, GAP, SMALL, font, theme, tint
-from inspector.ui.values.tree_painting import _paint_chevron
+from inspector.ui.values.tree_painting import paint_chevron
 
 INDENT = 12
 CHEVRON = 16
@@ -70,7 +70,7 @@ def paint_row(painter: QPainter, top: int, look: Look, columns: Columns, axis: T
     line = QRect(look.left + CHEVRON, top, 0, _FIRST_LINE)
     line.setRight(columns.track[0] - GAP)
     if look.is_unfolded is not None:
-        _paint_chevron(painter, QPointF(look.left + CHEVRON / 2, top + _FIRST_LINE / 2), look.is_unfolded)
+        paint_chevron(painter, QPointF(look.left + CHEVRON / 2, top + _FIRST_LINE / 2), look.is_unfolded)
     below = QRect(line.left(), line.bottom() - _BOTTOM, columns.width - line.left() - GAP, _LINE)
     if span.kind in _TASKS:
         painter.setPen(Qt.PenStyle.NoPen)

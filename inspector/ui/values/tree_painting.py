@@ -25,7 +25,7 @@ def paint_item(painter: QPainter, rect: QRect, item: ValueItem, mask: Mask, prev
     colours, row, face = theme.colours, item.row, font(SMALL, monospace=True)
     middle = rect.top() + rect.height() / 2
     if item.opens:
-        _paint_chevron(painter, QPointF(rect.left() - INDENT / 2, middle), item.isExpanded())
+        paint_chevron(painter, QPointF(rect.left() - INDENT / 2, middle), item.isExpanded())
     free = rect.adjusted(0, 0, -GAP, 0)
     if row and (writers := row.writers()):
         _paint_writers(painter, free, writers)
@@ -77,7 +77,7 @@ def _paint_writers(painter: QPainter, free: QRect, writers: tuple[tuple[str, str
     free.setRight(free.right() - width - GAP)
 
 
-def _paint_chevron(painter: QPainter, centre: QPointF, is_open: bool) -> None:
+def paint_chevron(painter: QPainter, centre: QPointF, is_open: bool) -> None:
     pen = QPen(QColor(theme.colours.muted), 1.4)
     pen.setCapStyle(Qt.PenCapStyle.RoundCap)
     painter.setPen(pen)

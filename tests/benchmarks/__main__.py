@@ -26,7 +26,8 @@ def main(names):
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         bench = Bench(Path(scratch))
         for row in (ROWS[name] for name in names or ROWS):
-            ours = bench.measure(row.ours, row.repeats, row.prepared_by)
+            measure = bench.measure_cold if row.is_cold else bench.measure
+            ours = measure(row.ours, row.repeats, row.prepared_by)
             peer = row.peer and bench.measure(row.peer, row.repeats)
             floor = row.floor and bench.measure(row.floor, row.repeats, row.prepared_by)
             click.echo(table.line(row, ours, peer, floor))

@@ -12,9 +12,9 @@ from tests.benchmarks.window import TimedWindow
 
 def _measurement(work):
     @wraps(work)
-    def measure(project, repeats, *arguments):
+    def measure(project, *arguments):
         with TimedWindow() as window:
-            work(window, project, repeats, *arguments)
+            work(window, project, *arguments)
         return window.timings
 
     return measure
@@ -53,19 +53,15 @@ def save(window, project, repeats):
 
 
 @_measurement
-def open_stored(window, project, repeats, n):
-    for _ in range(repeats):
-        window.open(project / "store.sqlite")
-        _time_opening(
-            window, window.debugger.catalogue.threads(window.debugger.graph_name, thread_id="long"), n
-        )
+def open_stored(window, project, n):
+    window.open(project / "store.sqlite")
+    _time_opening(window, window.debugger.catalogue.threads(window.debugger.graph_name, thread_id="long"), n)
 
 
 @_measurement
-def open_recorded(window, project, repeats, graph, n):
-    for _ in range(repeats):
-        window.open(project, graph)
-        _time_opening(window, window.debugger.catalogue.threads(graph), n)
+def open_recorded(window, project, graph, n):
+    window.open(project, graph)
+    _time_opening(window, window.debugger.catalogue.threads(graph), n)
 
 
 @_measurement
@@ -143,6 +139,8 @@ def _time_opening(window, threads, steps):
     with window.timing():
         window.debugger.open_thread(threads[0])
     assert len(window.debugger.cursor.path.steps) >= steps
+    # What the findings go on to read counts towards the peak memory.
+    window.rest()
 
 
 def _open_chat(window, project):

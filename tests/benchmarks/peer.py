@@ -10,6 +10,7 @@ from tests.benchmarks.timing import given, save_new_topology, stream_mode, timed
 from tests.support.agent_server import agent_server
 
 _PATIENCE_SECONDS = 600
+# The most that the server gives at once.
 _PAGE = 1000
 
 
@@ -67,7 +68,7 @@ def open_thread(project, repeats, graph, n):
         list(_events(client, thread, graph, n))
         for _ in range(repeats):
             with timed(timings):
-                assert len(client.threads.get_history(thread, limit=n)) == n
+                assert len(_history(client, thread, n)) == n
     return timings
 
 
@@ -104,6 +105,15 @@ def _events(client, thread, graph, n):
         assert part.event != "error", part.data
         if part.event != "metadata":
             yield part.event
+
+
+def _history(client, thread, n):
+    states = []
+    for _ in range(0, n, _PAGE):
+        before = {"configurable": states[-1]["checkpoint"]} if states else None
+        states += client.threads.get_history(thread, limit=_PAGE, before=before)
+    assert len({each["checkpoint"]["checkpoint_id"] for each in states}) == len(states)
+    return states
 
 
 def _wait_for_node(client, node):

@@ -49,6 +49,13 @@ class Bench:
             self._results[key] = _in_new_process(name, project, repeats, *arguments)
         return self._results[key]
 
+    def measure_cold(self, call, repeats, prepared_by):
+        """Each repeat has its own process, so the peak is that of doing the work once."""
+        name, *arguments = call
+        results = [_in_new_process(name, self._prepared(prepared_by), *arguments) for _ in range(repeats)]
+        timings = [timing for each in results for timing in each.timings]
+        return Result(timings, max(each.megabytes for each in results), max(each.load for each in results))
+
     def _prepared(self, call):
         if call not in self._projects:
             name, *arguments = call
@@ -74,4 +81,8 @@ def _in_new_process(name, project, *arguments):
 
 def _call(name, project, *arguments):
     os.environ["GRAPH_INSPECTOR_HOME"] = str(project.parent / "home")
-    return resolve_name(f"tests.benchmarks.{name}")(project, *arguments)
+    try:
+        return resolve_name(f"tests.benchmarks.{name}")(project, *arguments)
+    except Exception as error:
+        # The SDK's errors cannot be unpickled.
+        raise RuntimeError(f"{name} failed: {error}") from error

@@ -15,6 +15,7 @@ class Row:
     # Fills the project that the window and the floor then read.
     prepared_by: tuple | None = None
     repeats: int = 5
+    is_cold: bool = False
 
 
 def _run(title, graph, n, times):
@@ -28,12 +29,14 @@ def _launch(title, ours, floor, times):
 
 def _stored(title, graph, n, *targets):
     sides = ("in_window:open_stored", n), ("peer:open_thread", graph, n), ("raw_sql:open_thread", n)
-    return Row(title, targets, *sides, prepared_by=("bare:store_long_thread", graph, n), repeats=3)
+    return Row(
+        title, targets, *sides, prepared_by=("bare:store_long_thread", graph, n), repeats=3, is_cold=True
+    )
 
 
 def _recorded(title, graph, n, *targets):
     sides = ("in_window:open_recorded", graph, n), ("peer:open_thread", graph, n)
-    return Row(title, targets, *sides, prepared_by=("in_window:run", 1, graph, n), repeats=3)
+    return Row(title, targets, *sides, prepared_by=("in_window:run", 1, graph, n), repeats=3, is_cold=True)
 
 
 def _on_chat(title, milliseconds, repeats, *call):

@@ -1,8 +1,10 @@
 """`graph-inspector blame`."""
 
+from typing import NamedTuple
+
 import click
 
-from inspector.cli.opening import find_step, open_thread, opened
+from inspector.cli.opening import exactly, find_step, open_thread, opened
 from inspector.cli.options import branch_option, output_options, project_options
 from inspector.cli.printing import print_json, print_table, print_text
 from inspector.cli.reports import head_of
@@ -15,6 +17,7 @@ from inspector.debugger.blame import (
     alterations,
     outcome_text,
     subject_at,
+    value_left,
 )
 from inspector.debugger.debugger import Debugger
 from inspector.debugger.ledger import Ledger
@@ -22,8 +25,10 @@ from inspector.debugger.reading import channel_of, label_of
 from inspector.model.diff import ABSENT, ValuePath, format_path
 from inspector.model.errors import UserError
 from inspector.model.path import BranchPath
+from inspector.model.rendering import to_json
+from inspector.model.secrets import Mask
 from inspector.model.selectors import parse_path, select
-from inspector.model.values import Value
+from inspector.model.values import Unreadable, Value
 from inspector.probe.description import END, START
 from inspector.probe.names import node_id
 
@@ -50,25 +55,45 @@ def blame(
     """List the steps that changed PATH, such as order.items[2].price, oldest first."""
     with opened(target, python, reveal=reveal) as debugger:
         open_thread(debugger, graph, thread, branch)
-        steps, position, stop = _extent(debugger, at)
-        ledger = Ledger(debugger.store, steps)
-        wanted = (path,) if path in steps.key_writers() else parse_path(path)
-        subject = _subject(debugger, ledger, position, wanted)
-        found = _blame(debugger, ledger, subject, stop)
-        if len(wanted) > 1 and not (found or _blame(debugger, ledger, subject, len(steps.steps))):
-            raise UserError(f"{format_path(wanted)} has no value at any step of this branch.")
-        entries = [_entry(steps, each) for each in found]
+        answer = exactly(debugger, lambda: _ask(debugger, path, at))
+        ledger, key, found = answer.ledger, answer.subject.key, answer.found
+        if len(answer.wanted) > 1 and not (answer.has_any or answer.unreadable):
+            raise UserError(f"{format_path(answer.wanted)} has no value at any step of this branch.")
+        entries = [_entry(ledger, key, each, debugger.mask) for each in found]
         if as_json:
             print_json(entries)
         elif entries:
-            values = (outcome_text(ledger, subject.key, each, debugger.mask) for each in found)
-            rows = [
-                (each["checkpoint"], each["step"], each["node"] or f"({NOBODY})", each["effect"], value)
-                for each, value in zip(entries, values, strict=True)
-            ]
-            print_table(("CHECKPOINT", "STEP", "NODE", "EFFECT", "VALUE"), rows)
-        else:
-            print_text(f"No step changed {format_path(wanted)}.")
+            values = (outcome_text(ledger, key, each, debugger.mask) for each in found)
+            rows = [_row(each, value) for each, value in zip(entries, values, strict=True)]
+            print_table(("CHECKPOINT", "TIMELINE", "SUPERSTEP", "NODE", "EFFECT", "VALUE"), rows)
+        elif not answer.unreadable:
+            print_text(f"No step changed {format_path(answer.wanted)}.")
+        if answer.unreadable:
+            print_text(debugger.mask.text(answer.unreadable), err=True)
+
+
+class _Answer(NamedTuple):
+    ledger: Ledger
+    wanted: ValuePath
+    subject: Subject
+    found: list[Alteration]
+    # Up to the head of the branch.
+    has_any: bool
+    # Says so, if the value cannot be read at the step that was asked about.
+    unreadable: str
+
+
+def _ask(debugger: Debugger, path: str, at: str | None) -> _Answer:
+    steps, position, stop = _extent(debugger, at)
+    ledger = Ledger(debugger.store, steps)
+    wanted = (path,) if path in steps.key_writers() else parse_path(path)
+    subject = _subject(debugger, ledger, position, wanted)
+    found = [each for some in alterations(ledger, subject, range(stop)) for each in some]
+    has_any = bool(found) or any(alterations(ledger, subject, range(stop, len(steps.steps))))
+    value, unreadable = select(ledger.state(position).get(subject.key), subject.selector), ""
+    if isinstance(value, Unreadable):
+        unreadable = f"{format_path(wanted)} cannot be read at {steps.steps[position].id}: {value.reason}."
+    return _Answer(ledger, wanted, subject, found, has_any, unreadable)
 
 
 def _extent(debugger: Debugger, at: str | None) -> tuple[BranchPath, int, int]:
@@ -100,23 +125,24 @@ def _subject(debugger: Debugger, ledger: Ledger, position: int, wanted: ValuePat
     raise UserError(f"The state has no key {key!r}. Its keys are: {', '.join(map(label_of, known))}.")
 
 
-def _blame(debugger: Debugger, ledger: Ledger, subject: Subject, stop: int) -> list[Alteration]:
-    found = [each for some in alterations(ledger, subject, range(stop)) for each in some]
-    if not debugger.is_decoding:
-        return found
-    # That reading asked the probe for the values that only the graph's own serializer can read.
-    debugger.wait_until(lambda: not debugger.is_decoding)
-    return _blame(debugger, ledger, subject, stop)
-
-
-def _entry(path: BranchPath, found: Alteration) -> dict[str, Value]:
-    writer, step = found.writer, path.steps[found.writer.position]
+def _entry(ledger: Ledger, key: str, found: Alteration, mask: Mask) -> dict[str, Value]:
+    writer, step = found.writer, ledger.path.steps[found.writer.position]
     others = {INPUT: node_id(step.owner, START), EDIT: "__edit__", NOBODY: None}
-    return {
+    entry = {
         "checkpoint": step.id,
         "namespace": step.namespace,
         "step": step.number,
+        "timeline_position": writer.position,
         "node": writer.name if writer.is_node else others[writer.name],
         "effect": found.effect,
         "uncertain": writer.is_uncertain,
     }
+    value = value_left(ledger, key, found)
+    if isinstance(value, Unreadable):
+        return entry | {"reason": mask.text(value.reason)}
+    return entry if value is ABSENT else entry | {"value": to_json(value, mask, (key, *found.selector)[-1])}
+
+
+def _row(entry: dict[str, Value], value: str) -> tuple[object, ...]:
+    node = (entry["node"] or f"({NOBODY})") + "?" * entry["uncertain"]
+    return entry["checkpoint"], entry["timeline_position"], entry["step"], node, entry["effect"], value

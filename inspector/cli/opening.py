@@ -1,8 +1,9 @@
 """Opens the graph and the thread that a subcommand means."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from inspector.cli.options import given_store
 from inspector.cli.printing import failure_text
@@ -11,6 +12,8 @@ from inspector.model.errors import UserError
 from inspector.model.history import Step, ThreadSummary
 from inspector.probe.description import GraphDescription
 from inspector.probe.protocol import Event, Printed
+
+T = TypeVar("T")
 
 
 @contextmanager
@@ -25,6 +28,15 @@ def opened(target: str, python: str | None, *, reveal: bool = False) -> Iterator
 
         debugger.log.on_event = show_prints
         yield debugger
+
+
+def exactly(debugger: Debugger, read: Callable[[], T]) -> T:
+    """Reading asks the probe for values that only the graph's code can read, so it is then done again."""
+    while True:
+        found = read()
+        if not debugger.is_decoding:
+            return found
+        debugger.wait_until(lambda: not debugger.is_decoding)
 
 
 def named_graph(debugger: Debugger, name: str | None) -> str | None:

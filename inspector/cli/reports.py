@@ -4,7 +4,7 @@ from datetime import datetime
 
 import click
 
-from inspector.cli.opening import find_step, open_thread, opened, threads_of
+from inspector.cli.opening import exactly, find_step, open_thread, opened, threads_of
 from inspector.cli.options import branch_option, output_options, project_options
 from inspector.cli.printing import print_json, print_table, print_text
 from inspector.debugger.debugger import Debugger
@@ -16,6 +16,7 @@ from inspector.model.secrets import Mask
 from inspector.model.thread_history import ThreadHistory
 from inspector.model.values import Value
 from inspector.probe.names import KEY_LABELS
+from inspector.stores.foreign.store import CheckpointStore
 
 _thread_option = click.option("--thread", required=True, metavar="ID")
 
@@ -70,13 +71,13 @@ def history(
         assert recorded is not None
         branches = [debugger.cursor.find_branch(branch).row] if branch else recorded.branches
         steps = sorted(step for each in branches for step in recorded.steps(each))
-        entries = [_entry(recorded, step) for step in steps]
+        entries = [_entry(recorded, step, _is_damaged(debugger, step)) for step in steps]
     if as_json:
         print_json(entries)
         return
     rows = [
         (
-            each["checkpoint"],
+            each["checkpoint"] + " (damaged)" * each["damaged"],
             each["branch"],
             step.owner,
             each["step"],
@@ -85,7 +86,7 @@ def history(
         )
         for step, each in zip(steps, entries, strict=True)
     ]
-    print_table(("CHECKPOINT", "BRANCH", "IN", "STEP", "WRITES", "NEXT"), rows)
+    print_table(("CHECKPOINT", "BRANCH", "IN", "SUPERSTEP", "WRITES", "NEXT"), rows)
 
 
 @click.command()
@@ -128,10 +129,7 @@ def head_of(debugger: Debugger) -> Step | None:
 def state_at(debugger: Debugger, step: Step | None) -> dict[str, Value]:
     if step is None:
         return {}
-    # The first reading asks the probe for any value that only the graph's own serializer can read.
-    result_of(debugger.store.state(step))
-    debugger.wait_until(lambda: not debugger.is_decoding)
-    return result_of(debugger.store.state(step))
+    return exactly(debugger, lambda: result_of(debugger.store.state(step)))
 
 
 def print_state(debugger: Debugger, values: dict[str, Value]) -> None:
@@ -149,7 +147,7 @@ def _message_text(value: Value, mask: Mask) -> str:
     return f"  {message.role}: " + "\n    ".join(lines)
 
 
-def _entry(recorded: ThreadHistory, step: Step) -> dict[str, Value]:
+def _entry(recorded: ThreadHistory, step: Step, is_damaged: bool) -> dict[str, Value]:
     writes = [(task.node, key) for task in recorded.producers(step) for key in task.keys]
     writes += [("__edit__", key) for key in step.edited]
     return {
@@ -161,8 +159,13 @@ def _entry(recorded: ThreadHistory, step: Step) -> dict[str, Value]:
         "source": step.source,
         "next": list(step.next),
         "uncertain": any(task.is_uncertain for task in recorded.producers(step)),
+        "damaged": is_damaged,
         "writes": [{"node": node, "key": KEY_LABELS.get(key, key)} for node, key in writes],
     }
+
+
+def _is_damaged(debugger: Debugger, step: Step) -> bool:
+    return isinstance(debugger.store, CheckpointStore) and debugger.store.is_known_damaged(step)
 
 
 def _writes_text(tasks: list[Task], writes: list[dict[str, str]]) -> str:

@@ -13,6 +13,7 @@ from inspector.model.reducing import Effect, Share, accumulates, differs, is_emp
 from inspector.model.rendering import preview
 from inspector.model.secrets import Mask
 from inspector.model.selectors import Selector, pinned, select
+from inspector.model.values import Unreadable, Value
 
 INPUT, EDIT, NOBODY = "input", "edit", "no writer"
 
@@ -96,6 +97,61 @@ def last_writers(
 
 def alterations_at(ledger: Ledger, position: int, subject: Subject) -> list[Alteration]:
     """Oldest first. Those made inside a subgraph are at that subgraph's steps."""
+    found = _apparent(ledger, position, subject)
+    if not found:
+        return []
+    before, after = _compared(ledger, position, subject.key, subject.selector)
+    if not (isinstance(before, Unreadable) or isinstance(after, Unreadable)):
+        return found
+    effect: Effect = "unreadable" if isinstance(after, Unreadable) else "may have changed"
+    # Whoever first writes a key has changed it, whatever its value.
+    is_first = before is ABSENT and not subject.selector
+    found = [
+        replace(
+            each,
+            writer=each.writer._replace(is_uncertain=each.writer.is_uncertain or not is_first),
+            effect=effect,
+        )
+        if each.writer.position == position
+        else each
+        for each in found
+    ]
+    if effect == "unreadable" and all(each.effect != effect for each in found):
+        # A subgraph's steps can be read, but not what became of their work.
+        writers = (_writer(ledger, position, each) for each in ledger.writes(position, subject.key))
+        found += [
+            Alteration(each._replace(is_uncertain=True), effect, subject.selector, position)
+            for each in dict.fromkeys(writers)
+        ]
+    return found
+
+
+def value_left(ledger: Ledger, key: str, alteration: Alteration) -> Value:
+    """The value that it left, which may be ABSENT."""
+    return _compared(ledger, alteration.writer.position, key, alteration.selector)[1]
+
+
+def outcome_text(ledger: Ledger, key: str, alteration: Alteration, mask: Mask) -> str:
+    """One line on the value that it left, or on the items that it appended."""
+    before, after = _compared(ledger, alteration.writer.position, key, alteration.selector)
+    if alteration.effect == "appended":
+        after = after[len(before) :]
+    text = "" if after is ABSENT else preview(after, mask, (key, *alteration.selector)[-1], width=80)
+    if alteration.effect == "may have changed":
+        return f"{text or 'no value'} (it cannot be read at the step before)"
+    return text
+
+
+def _compared(ledger: Ledger, position: int, key: str, selector: Selector) -> tuple[Value, Value]:
+    before, after = ledger.values(position, key)
+    host = ledger.host_of_entry(position)
+    if host is not None and isinstance(outer := ledger.state(host).get(key), Unreadable):
+        before = outer
+    return select(before, selector), select(after, selector)
+
+
+def _apparent(ledger: Ledger, position: int, subject: Subject) -> list[Alteration]:
+    """Takes a value that cannot be read for one that differs from every other."""
     key, selector, step = subject.key, subject.selector, ledger.path.steps[position]
     whole = ledger.values(position, key)
     before, after = (select(each, selector) for each in whole)
@@ -121,16 +177,6 @@ def alterations_at(ledger: Ledger, position: int, subject: Subject) -> list[Alte
             writer = _writer(ledger, position, write)
             found[writer] = Alteration(writer, effect, selector, position)
     return sorted(found.values(), key=lambda each: each.writer.position)
-
-
-def outcome_text(ledger: Ledger, key: str, alteration: Alteration, mask: Mask) -> str:
-    """One line on the value that it left, or on the items that it appended."""
-    before, after = (
-        select(each, alteration.selector) for each in ledger.values(alteration.writer.position, key)
-    )
-    if alteration.effect == "appended":
-        after = after[len(before) :]
-    return "" if after is ABSENT else preview(after, mask, (key, *alteration.selector)[-1], width=80)
 
 
 def _starts(path: BranchPath, position: int) -> dict[str, int]:

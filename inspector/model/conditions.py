@@ -16,7 +16,7 @@ from inspector.model.errors import UserError
 from inspector.model.rendering import to_json
 from inspector.model.secrets import MASK, Mask
 from inspector.model.selectors import select
-from inspector.model.values import Secret, Value
+from inspector.model.values import Secret, Unreadable, Value
 
 PREVIOUS = "prev"
 
@@ -203,8 +203,8 @@ class _Evaluator(simpleeval.EvalWithCompoundTypes):  # type: ignore[misc]
         return json.dumps(plain, ensure_ascii=False) if isinstance(plain, dict | list) else str(plain)
 
     def _look_up(self, node: ast.expr, whole: Value, part: Value) -> Value:
-        if isinstance(whole, _Missing):
-            return whole
+        if isinstance(whole, _Missing | Unreadable):
+            return _Missing()
         value = whole.get(part, ABSENT) if isinstance(whole, Mapping) else select(whole, (part,))
         self._found[node] = self._found.get(node, False) or value is not ABSENT
         return _Missing() if value is ABSENT else self._shown(part, value)

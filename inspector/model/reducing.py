@@ -22,6 +22,8 @@ Effect = Literal[
     "changed in place",
     "pending",
     "collided",
+    "unreadable",
+    "may have changed",
 ]
 
 _OVERWRITE = "__overwrite__"

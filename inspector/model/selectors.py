@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from inspector.model.diff import ABSENT, ValuePath
 from inspector.model.errors import UserError
-from inspector.model.values import Value
+from inspector.model.values import Unreadable, Value
 
 _PART = re.compile(
     r"""(?:^|(?<=.)\.)([^\W\d]\w*) | \[\s*( -?\d{1,18} | "(?:[^"\\]|\\.)*" | '(?:[^'\\]|\\.)*' )\s*\]""",
@@ -64,8 +64,10 @@ def index_in(items: Value, part: Part) -> int | None:
 
 
 def select(value: Value, selector: Selector) -> Value:
-    """ABSENT if there is nothing there."""
+    """ABSENT if there is nothing there. No part of a value that cannot be read can be read."""
     for part in selector:
+        if isinstance(value, Unreadable):
+            break
         if isinstance(value, dict):
             value = value.get(part, ABSENT)
         elif (index := index_in(value, part)) is not None:
@@ -94,8 +96,8 @@ def located(value: Value, selector: Selector) -> ValuePath:
     path: list[str | int] = []
     for part in selector:
         step = index_in(value, part) if isinstance(part, ById) else part
-        value = select(value, (part,))
-        if step is None or value is ABSENT:
+        holder, value = value, select(value, (part,))
+        if step is None or value is ABSENT or isinstance(holder, Unreadable):
             break
         path.append(step)
     return tuple(path)

@@ -16,6 +16,7 @@ from inspector.stores.foreign.records import Blob, Place, Resolver
 from inspector.stores.foreign.rows import Rows, StoredCheckpoint
 
 T = TypeVar("T")
+DAMAGED = Unreadable("this checkpoint is damaged")
 _MOST_KEPT_BYTES = 16 * 2**20
 # Even the largest stay for two steps, since every diff needs both.
 _FEWEST_KEPT = 4
@@ -112,7 +113,7 @@ class Contents:
                 return Body(values | stored.values, rest | {"channel_values": {}}, kind)
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError, MemoryError):
             pass
-        return Unreadable("this checkpoint is damaged")
+        return DAMAGED
 
 
 def pack(value: Value, kind: str) -> Blob:

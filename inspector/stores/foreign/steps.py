@@ -168,7 +168,8 @@ class Steps:
         changed, touched = self._compared(saved)
         if saved.source == "update":
             return changed, touched
-        return changed if self._tree.outline(saved) else written, edited
+        was_compared = self._tree.outline(saved) and (parent is None or self._tree.outline(parent))
+        return changed if was_compared else written, edited
 
     def _cleared(self, saved: Saved) -> Names:
         """Whether a key empties itself is looked up once, the first time that it is not written again."""

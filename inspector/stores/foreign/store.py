@@ -8,6 +8,7 @@ from itertools import count
 from inspector.model.decoding import can_decode
 from inspector.model.errors import UserError
 from inspector.model.history import Step, Task, ThreadSummary, WaitingInterrupt
+from inspector.model.secrets import Mask
 from inspector.model.thread_history import ThreadHistory
 from inspector.model.values import Unreadable, Value
 from inspector.probe.description import START, RecordedCode
@@ -35,7 +36,7 @@ class CheckpointStore:
         self.problem: str | None = None
         self._rows = rows
         self._contents = Contents(rows)
-        self._summaries = Summaries(self._contents, self._thread_row)
+        self._summaries = Summaries(self._contents, self._thread_row, Mask())
         self._deltas: Recent[Delta] = Recent()
         self._new_rows = count(1)
         self._thread_rows: dict[str, int] = {}
@@ -57,9 +58,16 @@ class CheckpointStore:
 
     def read_again(self) -> None:
         """Makes the next calls start afresh, so that they show what `resolve` has learned."""
-        self._summaries = Summaries(self._contents, self._thread_row)
+        self._summaries = Summaries(self._contents, self._thread_row, self._summaries.mask)
         for index in self._indexes.values():
             index.is_stale = True
+
+    def mask_titles(self, mask: Mask) -> bool:
+        """Whether that is news. A title is masked before it is cut short, which could halve a secret."""
+        is_new = mask != self._summaries.mask
+        if is_new:
+            self._summaries = Summaries(self._contents, self._thread_row, mask)
+        return is_new
 
     def close(self) -> None:
         self._rows.close()
@@ -135,6 +143,11 @@ class CheckpointStore:
             if isinstance(body := self._body(tree.place(saved)), Body):
                 return {key: len(blob.data) for key, blob in body.state.items()}
         return {}
+
+    def is_known_damaged(self, step: Step) -> bool:
+        """It decodes nothing more than listing the steps did."""
+        tree, saved = self._locate(step.branch, step.id)
+        return saved.is_damaged or saved.id in tree.damaged
 
     def call_value(self, reference: int) -> Value:
         raise LookupError("A checkpoint store holds no calls.")

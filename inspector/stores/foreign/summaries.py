@@ -20,7 +20,8 @@ from inspector.stores.foreign.rows import ThreadRow
 
 
 class Summaries:
-    def __init__(self, contents: Contents, row_of: Callable[[str], int]) -> None:
+    def __init__(self, contents: Contents, row_of: Callable[[str], int], mask: Mask) -> None:
+        self.mask = mask
         self._contents = contents
         self._row_of = row_of
         # By thread, each with the checkpoint that it was read from.
@@ -50,7 +51,7 @@ class Summaries:
             self._row_of(thread.id),
             "",
             thread.id,
-            self._titles.get(thread.id, (None, ""))[1] or Mask().text(thread.id),
+            self._titles.get(thread.id, (None, ""))[1] or self.mask.text(thread.id),
             *standing(attempts, questions, self._scheduled.get(thread.id, (None, (channels.UNKNOWN,)))[1]),
             channels.time_of(thread.newest),
             max(thread.branches, 1),
@@ -81,12 +82,12 @@ class Summaries:
     def _title(self, first: Body) -> str:
         if START in first.values:
             given = self._contents.value(first.values[START])
-            return "" if isinstance(given, Unreadable) or not given else input_title(given, Mask())
+            return "" if isinstance(given, Unreadable) or not given else input_title(given, self.mask)
         # Its input was pruned, or never saved.
         messages = self._contents.value(first.values["messages"]) if "messages" in first.values else None
         chat = messages if messages and is_message_list(messages) else ()
         message = next((each for each in chat if parse_message(each).role == USER), None)
-        return "" if message is None else input_title({"messages": [message]}, Mask())
+        return "" if message is None else input_title({"messages": [message]}, self.mask)
 
 
 def _unread(known: dict[str, tuple[str | None, Any]], wanted: dict[str, str | None]) -> list[Place]:

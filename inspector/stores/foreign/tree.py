@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from inspector.model.values import Unreadable, Value
 from inspector.probe import names
 from inspector.stores.foreign.attempts import Attempt
-from inspector.stores.foreign.contents import Contents
+from inspector.stores.foreign.contents import DAMAGED, Contents
 from inspector.stores.foreign.outline import Outline, outline_of
 from inspector.stores.foreign.records import Blob, Place
 
@@ -96,6 +96,8 @@ class Tree:
         # The keys of delta channels, by owner.
         self.deltas: dict[str, dict[str, None]] = {}
         self.row_of = row_of
+        # Of the checkpoints whose outlines were asked for.
+        self.damaged: set[str] = set()
         self._outlines: dict[str, Outline | None] = {}
 
     @property
@@ -159,11 +161,12 @@ class Tree:
 
     def read_outlines(self, wanted: Iterable[Saved]) -> None:
         places = list({self.place(each): None for each in wanted if each.id not in self._outlines})
-        found = {
-            place: outline_of(body, self.contents)
-            for place, body in self.contents.bodies(places, digested=True)
-            if not isinstance(body, Unreadable)
-        }
+        found = {}
+        for place, body in self.contents.bodies(places, digested=True):
+            if not isinstance(body, Unreadable):
+                found[place] = outline_of(body, self.contents)
+            elif body is DAMAGED:
+                self.damaged.add(place.id)
         self._outlines.update((place.id, found.get(place)) for place in places)
 
     def _follow_original(self, copy: Saved) -> None:

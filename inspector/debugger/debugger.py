@@ -19,7 +19,6 @@ from inspector.debugger.outside_graphs import ServerGraphs, graphs_of, root_of
 from inspector.debugger.preferences import Preferences
 from inspector.debugger.program_graphs import ProgramGraphs, ProjectAndWatchedGraphs
 from inspector.debugger.program_runs import ProgramRuns
-from inspector.debugger.project_graphs import ProjectGraphs
 from inspector.debugger.run_records import RememberedSettings
 from inspector.debugger.runs import Runs
 from inspector.debugger.secrecy import Secrecy
@@ -37,7 +36,7 @@ from inspector.probe.description import StateKey, Topology
 from inspector.probe.protocol import RunSettings
 from inspector.project.program_link import Invitation
 from inspector.stores.history import History
-from inspector.stores.outside import Outside, is_outside, open_outside
+from inspector.stores.outside import Outside, is_outside, open_outside, vetted
 from inspector.stores.settings import remember_project
 from inspector.stores.workspace import Workspace
 
@@ -56,6 +55,7 @@ class Debugger:
 
         With an `invitation` it shows the graphs of the program that sent it.
         """
+        target, store = vetted(target), store and vetted(store)
         outside = open_outside(target) if is_outside(target) else None
         project, watched = (None, None) if outside else open_with_watched(target, invitation)
         root = opened.root if (opened := project or watched) else root_of(cast(Outside, outside))
@@ -66,7 +66,7 @@ class Debugger:
         self.log = EventLog(self.notify)
         self.preferences = Preferences(root, self.notify, remembered=interactive)
         # The graphs again, if they are a project's.
-        self.code: ProjectGraphs | None = None
+        self.code: ProjectAndWatchedGraphs | None = None
         self.exact_values: ExactValues | None = None
         if project:
             self.code = code = ProjectAndWatchedGraphs(
@@ -106,6 +106,7 @@ class Debugger:
         self.notes = StepNotes(self.cursor, self.workspace.folder, self.notify)
         self.attached = AttachedStore(self)
         self._observed: tuple[object, Topology] = (None, Topology())
+        self.observers.append(self._mask_titles)
         if store:
             self.attached.open(store)
 
@@ -280,6 +281,11 @@ class Debugger:
         """Follows a run that somebody else has started on a server."""
         if isinstance(self.graphs, ServerGraphs) and not self.graphs.server.blocking:
             self.runs.join(self.graphs.server.runner.join)
+
+    def _mask_titles(self, change: Change) -> None:
+        store = self.attached.store
+        if store and change & (Change.MASK | Change.THREADS) and store.mask_titles(self.secrecy.strict_mask):
+            self.notify(Change.THREADS)
 
     def _on_exact_values(self) -> None:
         if self.attached.store:

@@ -1,5 +1,6 @@
 """Loads a project's graphs in the right interpreter and environment, and again when a file is saved."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from inspector.debugger.changes import Notify
@@ -11,7 +12,7 @@ from inspector.model.errors import UserError
 from inspector.model.secrets import secret_settings
 from inspector.probe.description import Failure, GraphRef
 from inspector.probe.protocol import Event, Load, Loaded, Reply
-from inspector.project.environment import probe_environment, tracing_enabled
+from inspector.project.environment import probe_environment, tracing_enabled, variable_layers
 from inspector.project.file_watch import FileWatch
 from inspector.project.interpreter import Interpreter, find_interpreter
 from inspector.project.probe_pool import Launch, ProbePool
@@ -51,6 +52,7 @@ class ProjectGraphs(Graphs):
         self._loaded: dict[str, Loaded] = {}
         self._watch: FileWatch | None = None
         self._was_saved = False
+        self._learn_secrets()
 
     @property
     def loaded(self) -> Loaded | None:
@@ -132,7 +134,20 @@ class ProjectGraphs(Graphs):
         super().on_load(ref, event)
         self._watch_files()
 
+    def _entered(self) -> dict[str, str]:
+        return {name: value for name, value in self.variables.load().items() if value is not None}
+
+    def _learn_secrets(self) -> None:
+        """A store's threads may hold them, and are shown whether or not the graph ever loads."""
+        entered = {}
+        # Loading the graph tells of damaged settings.
+        with suppress(UserError):
+            entered = self._entered()
+        layers = [dict(each) for each in variable_layers(self.project, entered)]
+        self._secrecy.learn(secret for _, secret in secret_settings(layers))
+
     def _fail(self, error: UserError) -> None:
+        self._learn_secrets()
         self._update(self._selected or "", is_loading=False, failure=Failure(str(error)))
         self._watch_files()
 
@@ -159,7 +174,7 @@ class ProjectGraphs(Graphs):
 
     def _launch(self) -> Launch:
         self.interpreter = find_interpreter(self.project, self.chosen_python)
-        entered = {name: value for name, value in self.variables.load().items() if value is not None}
+        entered = self._entered()
         environment = probe_environment(self.project, self.interpreter, entered)
         self._secrecy.learn(secret for _, secret in secret_settings(environment))
         project = self.project

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from dotenv import dotenv_values
@@ -38,6 +39,15 @@ def probe_environment(
         "PYTHONUNBUFFERED": "1",
         "PYTHONIOENCODING": "utf-8:backslashreplace",
     }
+
+
+def variable_layers(project: Project, entered: Mapping[str, str]) -> list[Mapping[str, str | None]]:
+    """All that can be read, valid or not, and overridden or not: the application may have run with any."""
+    layers: list[Mapping[str, str | None]] = [os.environ, project.env, entered]
+    if project.env_file:
+        with suppress(OSError), project.env_file.open(encoding="utf-8-sig", errors="replace") as file:
+            layers.append(dotenv_values(stream=file))
+    return layers
 
 
 def _read_dotenv(path: Path) -> dict[str, str]:

@@ -1,14 +1,31 @@
 """Opens threads that are kept outside the workspace."""
 
+import os
+import re
 from pathlib import Path
 from typing import Protocol
 
+from inspector.model.errors import UserError
 from inspector.model.history import ThreadSummary
 from inspector.stores.foreign.opening import is_store, open_store
 from inspector.stores.history import History
 from inspector.stores.server.opening import is_server, open_server
 
 RECORDING_SUFFIX = ".graphrec"
+
+_POSTGRES_SCHEME = re.compile(r"\s*postgres(ql)?(\+\w+)?://", re.IGNORECASE)
+_POSTGRES_FORM = "postgresql://user:password@host:port/database"
+_REFUSED = (
+    (r"(?i)^\s*sqlite(\+\w+)?://", "A SQLite URL cannot be opened. Give the path of the file."),
+    (
+        r"\w\w://|:[^/\\]+@",
+        f"That kind of URL cannot be opened. Postgres is {_POSTGRES_FORM}, and an Agent Server http(s)://host.",
+    ),
+    (
+        r"(?i)(^|[\s;])(host|hostaddr|port|dbname|user|password|service)\s*=",
+        f"A connection string of keywords cannot be opened. Write it as {_POSTGRES_FORM}.",
+    ),
+)
 
 
 class Outside(History, Protocol):
@@ -33,6 +50,19 @@ class Outside(History, Protocol):
     def has_changed(self) -> bool: ...
 
     def close(self) -> None: ...
+
+
+def vetted(target: str) -> str:
+    """Without SQLAlchemy's driver. Other addresses are refused here, as a missing path would be quoted."""
+    if scheme := _POSTGRES_SCHEME.match(target):
+        return f"postgresql://{target[scheme.end() :]}"
+    # A file may have an odd name, and an attribute after it.
+    if is_server(target) or os.path.exists(re.sub(r":[\w.]+$", "", target)):
+        return target
+    for pattern, refusal in _REFUSED:
+        if re.search(pattern, target):
+            raise UserError(refusal)
+    return target
 
 
 def is_outside(target: str) -> bool:

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
 
 from inspector.model.errors import UserError
+from inspector.stores.outside import vetted
 from inspector.ui.link import Link
 from inspector.ui.theme import GAP, PADDING
 from inspector.ui.widgets import STRETCH, button, column, label, row
@@ -44,7 +45,7 @@ class StoreDialog(QDialog):
         )
 
     def _hide_password(self, text: str) -> None:
-        is_secret = self._debugger.mask.text(text) != text
+        is_secret = self._debugger.mask.text(text) != text or "password=" in text
         self.target.setEchoMode(QLineEdit.EchoMode.Password if is_secret else QLineEdit.EchoMode.Normal)
 
     def _browse(self) -> None:
@@ -56,7 +57,7 @@ class StoreDialog(QDialog):
     def _open(self) -> None:
         attached = self._debugger.attached
         try:
-            attached.open(self.target.text().strip())
+            attached.open(vetted(self.target.text().strip()))
             self._debugger.preferences.set("last_store", attached.store and attached.store.target)
         except UserError as error:
             self.error.setText(str(error))

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from inspector.cli.opening import find_thread, open_thread, opened
+from inspector.cli.opening import exactly, find_thread, load_graph, open_thread, opened
 from inspector.cli.options import Given, Json, branch_option, output_options, project_options
 from inspector.cli.printing import failure_text, print_json, print_text
 from inspector.cli.running import prepare_run, run_options, send_input
@@ -45,10 +45,17 @@ def check(
         if given:
             prepare_run(debugger, graph, context, configurable, limit)
             send_input(debugger, given.value, thread)
+        elif debugger.code and debugger.findings.needs_code and not debugger.code.is_only_watched:
+            load_graph(debugger, debugger.graph_name)
         debugger.findings.use_saved_mutes()
-        debugger.findings.advance()
+        exactly(debugger, lambda: _analyse(debugger))
         has_passed = _report(debugger, as_json)
     sys.exit(0 if has_passed else 1)
+
+
+def _analyse(debugger: Debugger) -> None:
+    debugger.findings.start_again()
+    debugger.findings.advance()
 
 
 def _report(debugger: Debugger, as_json: bool) -> bool:

@@ -6,7 +6,7 @@ from inspector.debugger.changes import Change, Notify
 from inspector.debugger.cursor import Cursor
 from inspector.debugger.graphs import Graphs
 from inspector.debugger.preferences import Preferences
-from inspector.findings.analysis import Analysis
+from inspector.findings.analysis import NEED_A_JOURNAL, Analysis
 from inspector.model.finding import Finding
 from inspector.stores.settings import project_settings
 
@@ -31,12 +31,26 @@ class Findings:
     @property
     def limitation(self) -> str:
         """What could not be looked for."""
+        if self._current and self._current.has_copied_steps:
+            kinds_left = ", ".join(NEED_A_JOURNAL)
+            return (
+                f"Some steps were copied from a store. For those, these kinds need a live run: {kinds_left}."
+            )
         kinds = self._current.unchecked if self._current else ()
         return (
             f"This thread was not recorded here. These kinds need a live run: {', '.join(kinds)}."
             if kinds
             else ""
         )
+
+    @property
+    def needs_code(self) -> bool:
+        """Whether the graph as it is now stands in for code that was not recorded."""
+        analysis = self._analysis()
+        return analysis is not None and analysis.uses_current
+
+    def start_again(self) -> None:
+        self._analyses.clear()
 
     def advance(self, seconds: float = float("inf")) -> bool:
         """Looks at new steps for about this long. Returns whether there are more."""
@@ -73,7 +87,7 @@ class Findings:
         if (
             known is None
             or known.path is not path
-            or (not store.has_journal and known.current is not description)
+            or (known.uses_current and known.current is not description)
         ):
             self._analyses[path.branch] = Analysis(path, store, description)
         return self._analyses[path.branch]

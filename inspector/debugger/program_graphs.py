@@ -65,11 +65,15 @@ class ProjectAndWatchedGraphs(ProjectGraphs):
         }
         self.states |= self._watched
 
+    @property
+    def is_only_watched(self) -> bool:
+        return self._selected in self._watched
+
     def load(self) -> None:
-        if self._selected not in self._watched:
+        if not self.is_only_watched:
             super().load()
 
     def reload(self) -> None:
-        if self._selected not in self._watched:
+        if not self.is_only_watched:
             super().reload()
             self.states |= {name: each for name, each in self._watched.items() if name not in self.states}

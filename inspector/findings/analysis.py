@@ -6,13 +6,15 @@ from dataclasses import replace
 from inspector.findings.causes import Causes
 from inspector.findings.code import Code
 from inspector.findings.kinds import RULES
-from inspector.findings.moment import Ending, Moment
+from inspector.findings.moment import Ending, Moment, is_copied
 from inspector.findings.rule import Need, Rule
 from inspector.model.finding import Finding
 from inspector.model.history import Step
 from inspector.model.path import BranchPath
 from inspector.probe.description import GraphDescription
 from inspector.stores.history import History
+
+NEED_A_JOURNAL = tuple(rule.kind for rule in RULES if "journal" in rule.needs)
 
 
 class Analysis:
@@ -26,6 +28,7 @@ class Analysis:
         self._rules = [rule() for rule in RULES if all(has[need] for need in rule.needs)]
         self._task_rules = [rule for rule in self._rules if type(rule).on_task is not Rule.on_task]
         self.unchecked = tuple(rule.kind for rule in RULES if not all(has[need] for need in rule.needs))
+        self.has_copied_steps = bool(path.steps) and is_copied(store, path.steps[0])
         self._causes = Causes()
         self._position = 0
         self._last_top_step: Step | None = None
@@ -33,6 +36,10 @@ class Analysis:
         self._unknown = Code(None)
         self._described: dict[int, Code] = {}
         self._strangers: set[str] = set()
+
+    @property
+    def uses_current(self) -> bool:
+        return self.has_copied_steps or not self._store.has_journal
 
     @property
     def progress(self) -> tuple[int, int]:

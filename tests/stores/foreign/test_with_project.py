@@ -1,6 +1,8 @@
 """A store through the command line and the window, alone and beside its project."""
 
+import gzip
 import hashlib
+import runpy
 import textwrap
 from pathlib import Path
 
@@ -38,6 +40,31 @@ SHOP = """
     builder.add_node("ask", lambda state: {"verdict": interrupt(f"Pay {state['order'].price}?"), "total": 10})
     builder.add_node("pay", lambda state: {"verdict": "paid"})
     builder.add_conditional_edges("take", lambda state: "ask" if state["order"].price > 100 else "pay")
+"""
+
+NOTES = """
+from langgraph.graph import StateGraph
+from typing_extensions import TypedDict
+
+class Priced(TypedDict, total=False):
+    price: int
+
+class State(Priced, total=False):
+    notes: list
+
+def load(state):
+    return {"notes": ["first"]}
+
+def audit(state):
+    return {"notes": ["second"]}
+
+def double(state):
+    return {"price": state["price"] * 2}
+
+pricing = StateGraph(Priced).add_node(double).set_entry_point("double").compile()
+builder = StateGraph(State).add_sequence([load, audit]).set_entry_point("load")
+builder.add_node("pricing", pricing).add_edge("load", "pricing")
+graph = builder.compile()
 """
 
 
@@ -132,6 +159,98 @@ def test_a_file_opens_with_no_code_and_follows_its_application(user, app):
     assert hashlib.sha256(Path(app.target).read_bytes()).digest() == digest
     app.run(stored_threads.routed())
     user.wait(lambda: len(user.titles()) == 8)
+
+
+@pytest.mark.parametrize("app", ["sqlite"], indirect=True)
+def test_the_projects_secrets_are_masked_though_its_graph_cannot_load(cli, user, app, shop, tmp_path):
+    secret = "hunter2-and-so-on"
+    # The second straddles the end of the title.
+    given = {"verdict": f"{secret} {'x' * 45} {secret}"}
+    app.graph.invoke(given, {"configurable": {"thread_id": "s", "price": 1}})
+    (shop.parent / ".env").write_bytes(f"# caf\xe9\nDB_PASSWORD={secret}\n".encode("latin-1"))
+    shop.write_text(f"{shop.read_text()}raise RuntimeError\n")
+    both, recording = (shop, "--store", app.target), tmp_path / "s.graphrec"
+    assert secret in str(cli("blame", *both, "verdict", "--thread", "s", "--reveal"))
+
+    shown = [cli("threads", *both), cli("blame", *both, "verdict", "--thread", "s")]
+    cli("export", *both, "--thread", "s", "-o", recording, as_json=False)
+    shown.append(gzip.decompress(recording.read_bytes().partition(b"\n")[2]))
+    user.open(shop)
+    user.debugger.attached.open(app.target)
+    user.wait(lambda: len(user.view.sidebar.threads.list.items) == 2)
+    shown += [user.view.sidebar.threads.list.items, user.debugger.mask.text(secret)]
+    assert "hunt" not in str(shown)
+
+
+@pytest.mark.parametrize("app", ["postgres"], indirect=True)
+def test_a_postgres_url_may_name_a_driver(cli, app, shop):
+    url = app.target.replace("postgresql://", "postgresql+psycopg://")
+    assert [each["thread"] for each in cli("threads", url)] == ["t"]
+    answered = cli("run", shop, "--store", url, "--thread", "t", "--answer", '"yes"', "--write")
+    assert answered["status"] == "finished"
+
+
+@pytest.mark.parametrize(
+    ("address", "cause"),
+    [
+        ("mysql://app:horse-7@127.0.0.1/x", "kind of URL"),
+        ("jdbc:postgresql://127.0.0.1/x?password=horse-7", "kind of URL"),
+        ("app:horse-7@127.0.0.1/x", "kind of URL"),
+        ("host=127.0.0.1 user=app password=horse-7", "keywords"),
+        ("sqlite:///horse-7.db", "path of the file"),
+    ],
+)
+def test_other_addresses_are_refused_and_not_repeated(cli, project, address, cause):
+    for arguments in ([address], [project(NOTES), "--store", address]):
+        refusal = cli("threads", *arguments, status=2)
+        assert cause in refusal
+        assert "horse" not in refusal
+
+
+@pytest.mark.parametrize("app", ["sqlite"], indirect=True)
+def test_check_reads_the_code_for_a_stored_thread_and_for_its_copy(cli, app, project):
+    target = project(NOTES)
+    app.run(runpy.run_path(str(target))["builder"], {"price": 1})
+    both = (target, "--store", app.target, "--thread", "t")
+    assert [each["kind"] for each in cli("check", *both, status=1)] == ["lost-write"]
+    cli("run", *both, "--from", cli("history", *both)[-1]["checkpoint"], "--set", {"price": 9})
+    report = cli("check", *both, status=1, as_json=False)
+    assert "fault: lost-write" in report
+    assert "copied from a store" in report
+
+
+@pytest.mark.parametrize("app", ["sqlite"], indirect=True)
+def test_blame_waits_for_values_that_need_the_reducer(cli, app, shop):
+    alone = cli("blame", app.target, "total", "--thread", "t")
+    assert [(each["effect"], "reducer" in each["reason"]) for each in alone] == [("unreadable", True)]
+    (found,) = cli("blame", shop, "--store", app.target, "total", "--thread", "t")
+    assert (found["node"], found["value"], found["uncertain"]) == ("take", 1, False)
+
+
+@pytest.mark.parametrize("app", ["sqlite"], indirect=True)
+def test_blame_does_not_take_a_damaged_row_for_a_removal(cli, user, app, project):
+    app.run(runpy.run_path(str(project(NOTES)))["builder"], {"price": 1})
+    thread = (app.target, "--thread", "t")
+    damaged = next(each for each in cli("history", *thread) if "audit" in each["next"])["checkpoint"]
+    app.execute("UPDATE checkpoints SET checkpoint = x'c1' WHERE checkpoint_id = ?", damaged)
+    found = cli("blame", *thread, "notes[0]")
+    assert [(each["node"], each["effect"], each["uncertain"], each.get("value")) for each in found] == [
+        ("load", "unreadable", True, None),
+        ("audit", "may have changed", True, "second"),
+    ]
+    assert (found[1]["step"], found[1]["timeline_position"]) == (2, 4)
+    assert "cannot be read at" in cli("blame", *thread, "notes[0]", "--at", damaged, as_json=False)
+    assert [each["checkpoint"] for each in cli("history", *thread) if each["damaged"]] == [damaged]
+
+    user.open(app.target)
+    user.view.details.state.select(("notes", 0))
+    user.act("blame")
+    blame = user.view.details.state.detail.blame
+    user.wait(lambda: blame.list.items)
+    assert [blame.list.step_row(each).text for each in blame.list.items] == [
+        "Step 1, load: unreadable <this checkpoint is damaged>",
+        'Step 4, audit: may have changed "second" (it cannot be read at the step before)',
+    ]
 
 
 @pytest.fixture(scope="module")

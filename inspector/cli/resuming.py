@@ -23,6 +23,8 @@ def copy_to_workspace(debugger: Debugger, step: Step | None) -> Step | None:
         raise UserError(failure_text(results[0], debugger.mask))
     debugger.go_to(None)
     debugger.runs.use_settings(settings)
+    if (context := debugger.attached.context) and context.warning:
+        print_text(f"{context.warning} Set them with --context.", err=True)
     return step and debugger.cursor.find_step(step.id)
 
 

@@ -107,11 +107,10 @@ def run(
         if debugger.attached.holds_cursor and not write:
             step = copy_to_workspace(debugger, step)
         if write and answer:
+            asked = choose(answerable(debugger, waiting_only=True), interrupt)
             finish_run(
                 debugger,
-                debugger.attached.answer(
-                    choose(answerable(debugger, waiting_only=True), interrupt), answer.value
-                ),
+                debugger.attached.answer(asked, answer.value, has_chosen_context=context is not None),
             )
         elif step:
             fork(debugger, step, edits, answer, interrupt)

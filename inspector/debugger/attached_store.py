@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from inspector.debugger.adoption import checkpoints_around, settings_at
 from inspector.debugger.changes import Change
 from inspector.debugger.live_run import LiveRun
+from inspector.debugger.stored_context import NOT_KEPT, StoredContext
 from inspector.model.errors import UserError
 from inspector.model.history import Interrupt, Step, ThreadSummary
 from inspector.model.interrupts import check_answer
@@ -38,6 +39,14 @@ class AttachedStore:
         """The store that the graph's own checkpointer points to, while none is open."""
         code = self._debugger.code
         return code.loaded.own_store if code and code.loaded and self.store is None else None
+
+    @property
+    def context(self) -> StoredContext | None:
+        """None if the graph has no context schema."""
+        description = self._debugger.graphs.description
+        if description is None or description.context_schema is None:
+            return None
+        return StoredContext(description.context_schema, self._debugger.runs.settings.settings.context)
 
     def open(self, target: str | None) -> None:
         """None closes it."""
@@ -99,14 +108,20 @@ class AttachedStore:
         self.is_copying = True
         debugger.notify(Change.RUN)
 
-    def answer(self, interrupt: Interrupt, value: Value) -> LiveRun:
-        """Runs the rest of the thread in the store itself."""
+    def answer(self, interrupt: Interrupt, value: Value, *, has_chosen_context: bool) -> LiveRun:
+        """Runs the rest of the thread in the store itself, with a context that the user gave or has seen."""
         history = self._debugger.cursor.history
         assert self.store and history
         check_answer(interrupt, value)
         head = history.head(interrupt.branch)
         if head is None or interrupt.branch != history.newest_branch.row or interrupt.status != "waiting":
             raise UserError("Only an interrupt that waits at the store's own head can be answered there.")
+        if (context := self.context) and not has_chosen_context:
+            fields = f" ({', '.join(context.fields)})" if context.fields else ""
+            raise UserError(
+                f"{NOT_KEPT}{fields}, and another could write wrong values. Give it as a JSON object with"
+                " --context, or accept the schema's defaults with --context '{}'."
+            )
         place = self._target if "://" in self._target else self.store.target
         return self._debugger.runs.answer_in_store(AnswerInStore(place, head.id, interrupt.id, value))
 

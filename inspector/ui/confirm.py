@@ -20,5 +20,8 @@ def confirm(parent: QWidget, question: str, detail: str, verb: str, action: Call
     texts = label(question, face=font(LARGE, bold=True)), label(detail, "muted", wrap=True)
     dialog.setLayout(column(*texts, row(STRETCH, cancel, proceed), margins=PADDING + GAP, gap=PADDING))
     dialog.accepted.connect(lambda: action())
+    # Its size hint is that of a narrower, and so taller, text.
+    width = max(dialog.minimumWidth(), dialog.minimumSizeHint().width())
+    dialog.resize(width, dialog.heightForWidth(width))
     cancel.setFocus()
     dialog.open()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from inspector.debugger import abilities as can
 from inspector.debugger.changes import Change
 from inspector.debugger.live_run import LiveRun
+from inspector.debugger.stored_context import NOT_KEPT
 from inspector.model.diff import ValuePath
 from inspector.model.errors import UserError
 from inspector.model.history import Interrupt
@@ -175,7 +176,14 @@ class Dock(QWidget):
                 f"The rest of this thread runs here, with its tools, and is written to {attached.store.name}."
                 " Your application will go on from there. This cannot be undone."
             )
-            write = partial(self._link.attempt, partial(attached.answer, interrupt, value))
+            if context := attached.context:
+                lines = "\n".join(context.lines(self._debugger.secrecy.strict_mask)) or "(empty)"
+                detail += (
+                    f"\n\n{NOT_KEPT}. This one is used; to change it, cancel and choose"
+                    f" Context and limits in the Run menu.\n\n{lines}"
+                )
+            answer = partial(attached.answer, interrupt, value, has_chosen_context=True)
+            write = partial(self._link.attempt, answer)
             confirm(self, "Answer in the store?", detail, "Write to the store", write)
             return
         try:

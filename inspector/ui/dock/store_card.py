@@ -58,7 +58,9 @@ class StoreCard(QFrame):
         elif debugger.preferences.get("forks_of_stores_agreed", False):
             link.attempt(copy)
         else:
-            confirm(self, "Fork this thread here?", _FIRST_TIME, "Fork", lambda: link.attempt(copy))
+            context = debugger.attached.context
+            detail = f"{_FIRST_TIME}\n\n{context.warning}" if context and context.warning else _FIRST_TIME
+            confirm(self, "Fork this thread here?", detail, "Fork", lambda: link.attempt(copy))
 
     def _refresh(self) -> None:
         debugger = self._debugger

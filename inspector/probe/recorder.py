@@ -22,6 +22,7 @@ from .description import START
 from .notebook import Notebook, TaskNotes
 from .protocol import Event, ReplyEnded, TaskEnded, TaskStarted, Tokens
 from .returns import count_gotos, dropped_keys
+from .stream_usage import ask_for_usage_under
 
 
 class Recorder(BaseCallbackHandler):
@@ -147,6 +148,10 @@ class StreamingRecorder(Recorder, StreamMessagesHandler):  # type: ignore[misc]
     """Models stream inside `invoke` when they find a handler of this class, as in the `messages` mode."""
 
     subgraphs = True
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        ask_for_usage_under(StreamingRecorder)
 
 
 def _tokens(reply: str, task: str, node: str, message: BaseMessage) -> Tokens:

@@ -1,6 +1,8 @@
 import pytest
 
 from inspector.model.diff import same
+from inspector.model.spans import call_span
+from inspector.model.spending import Tokens, tokens_of_calls
 from tests.support.model_server import ModelServer
 
 
@@ -39,3 +41,22 @@ def test_only_a_changed_call_is_live_and_the_strict_mode_stops_before_it(newest,
     assert replay(newest, "on") == [True, True, True, False]
     assert len(recorded.requests) == 1
     assert replay(newest, "off") == [False] * 4
+
+
+@pytest.mark.parametrize("is_async", [False, True])
+def test_a_call_that_is_held_back_is_not_live(newest, recorded, is_async):
+    newest.start("replying.one_call", {}, url=recorded.url, last="One", is_async=is_async)
+    replay(newest, "strict", last="Another")
+    calls = [each for some in newest.history.calls.values() for each in some]
+    (held,) = [each for each in calls if each.kind == "model" and each.branch == newest.branch.row]
+    span = call_span(held, "", Tokens())
+    assert (tokens_of_calls([held]), span.status, span.tokens) == (Tokens(), "", "")
+    assert span.error == "Held back: no recorded reply"
+
+
+def test_an_invoke_that_only_we_stream_keeps_its_token_counts(newest):
+    with ModelServer() as server:
+        newest.start("replying.counting", {}, url=server.url)
+    assert [each.body["stream"] for each in server.requests] == [True] * 4
+    replies = newest.raw_state()["messages"]
+    assert [bool(each.get("usage_metadata")) for each in replies] == [True, True, False, False]

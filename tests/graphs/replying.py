@@ -40,3 +40,27 @@ def four_calls(configurable):
         return {"messages": [sum(pieces[1:], pieces[0])]}
 
     return chain(State, call_tool=call_tool, stream=stream, judge=judge, finish=finish)
+
+
+def one_call(configurable):
+    model = ChatOpenAI(model="any", base_url=configurable["url"], api_key="unused")
+
+    def ask(state):
+        return {"messages": [model.invoke(configurable["last"])]}
+
+    async def ask_async(state):
+        return {"messages": [await model.ainvoke(configurable["last"])]}
+
+    return chain(State, ask=ask_async if configurable["is_async"] else ask)
+
+
+def counting(configurable):
+    def model(**options):
+        return ChatOpenAI(model="any", base_url=configurable["url"], api_key="unused", **options)
+
+    async def ask(state):
+        replies = [model().invoke("Hi"), await model().ainvoke("Hi")]
+        replies += [model(stream_usage=False).invoke("Hi"), model(streaming=True).invoke("Hi")]
+        return {"messages": replies}
+
+    return chain(State, ask=ask)

@@ -97,6 +97,9 @@ class Causes:
         source = _name(task.node)
         if is_goto:
             return f"goto from {source}"
+        if edge and edge.conditional and not task.decisions:
+            # A router may hide from callbacks, as those of `create_agent` do.
+            return f"conditional edge from {source}"
         if (edge and edge.kind == "edge") or not task.decisions:
             return f"edge from {source}"
         leading = {_name(node), *(edge.label.split(", ") if edge else ())}

@@ -40,6 +40,12 @@ def test_each_task_says_why_it_ran(drive):
     ]
 
 
+def test_an_agents_untraced_router_is_not_taken_for_a_plain_edge(newest):
+    newest.start("healthy_agents.plain", {"messages": "Hello"})
+    causes = [line for line in lines(newest, "note") if line.startswith("model |")]
+    assert causes[:2] == ["model | edge from start", "model | conditional edge from tools"]
+
+
 def test_called_tasks_and_tasks_after_an_edit_say_so(drive):
     drive.start("tracing.calling", 2)
     assert lines(drive, "note") == ["flow | the run's input", "double | called by flow"]

@@ -3,7 +3,7 @@
 import math
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -11,7 +11,7 @@ from inspector.model.history import Interrupt
 from inspector.model.values import Unreadable, Value
 from inspector.probe import names
 from inspector.stores.server.lineage import Lineage, Place
-from inspector.stores.server.records import Question, ServerRun, ServerTask
+from inspector.stores.server.records import Question, ServerRun, ServerTask, Snapshot
 from inspector.stores.server.rows import Rows
 
 _INTERRUPT_ID = re.compile("[0-9a-f]{32}")
@@ -38,6 +38,19 @@ def interrupts_of(lineage: Lineage, runs: list[ServerRun], thread: str, rows: Ro
             if len(meant) == 1:
                 meant[0].answers.append((run, interrupt, answer))
     return [each for asking in askings for each in _interrupts(asking, thread, rows)]
+
+
+def forgotten_questions(snapshots: Iterable[Snapshot], runs: list[ServerRun]) -> dict[str, Question]:
+    """By checkpoint, where a run answered although none of the listed tasks had asked."""
+    tops = sorted((each for each in snapshots if not each.namespace), key=lambda each: each.time)
+    found = {}
+    for run in runs:
+        earlier = bisect_right(tops, run.created, key=lambda each: each.time)
+        for interrupt, _ in _answers(run) if earlier else ():
+            head = tops[earlier - 1]
+            if not any(task.questions for task in head.tasks):
+                found[head.id] = Question(interrupt or head.id, _FORGOTTEN, None)
+    return found
 
 
 def _askings(lineage: Lineage) -> list[_Asking]:

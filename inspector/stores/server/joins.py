@@ -9,14 +9,18 @@ from dataclasses import replace
 
 from inspector.probe import names
 from inspector.probe.description import END, Topology
-from inspector.stores.server.records import Question, ServerTask, Snapshot
+from inspector.stores.server.asked import forgotten_questions
+from inspector.stores.server.records import Question, ServerRun, ServerTask, Snapshot
 
 # For each node with several plain edges to it, the sources that have finished without its running.
 _Arrivals = dict[str, frozenset[str]]
 
 
 def with_joins(
-    snapshots: Mapping[str, Snapshot], topology: Topology, unlisted: Mapping[str, tuple[Question, ...]]
+    snapshots: Mapping[str, Snapshot],
+    topology: Topology,
+    unlisted: Mapping[str, tuple[Question, ...]],
+    runs: list[ServerRun],
 ) -> Mapping[str, Snapshot]:
     """`unlisted` holds, by checkpoint, the questions that none of its tasks asked."""
     sources = _sources(topology)
@@ -24,6 +28,7 @@ def with_joins(
         return snapshots
     deferred = {node.id for node in topology.nodes if node.deferred}
     went_on = {each.parent for each in snapshots.values() if each.source == "loop"} | unlisted.keys()
+    forgotten = forgotten_questions(snapshots.values(), runs)
     mended: dict[str, Snapshot] = {}
     arrivals: dict[str, _Arrivals] = {}
     for snapshot in snapshots.values():
@@ -36,6 +41,9 @@ def with_joins(
             # Something ran, so some of the edges that it seems to wait for are not part of its join.
             ready = list(arrived)
         asked = unlisted.get(snapshot.id, ())
+        if not asked and len(ready) == 1 and snapshot.id in forgotten:
+            # The server keeps a join's question only while it waits.
+            asked = (forgotten[snapshot.id],)
         added = tuple(_task(snapshot, node.rpartition(":")[2], asked) for node in ready)
         mended[snapshot.id] = replace(snapshot, tasks=snapshot.tasks + added) if added else snapshot
     return mended

@@ -69,7 +69,7 @@ class Mirror:
             else:
                 self.record = _as_listed(record)
                 runs = sorted(self.runs.values(), key=lambda run: run.created)
-                snapshots = with_joins(self._snapshots, description.topology, self._unlisted)
+                snapshots = with_joins(self._snapshots, description.topology, self._unlisted, runs)
                 fetched = Fetched(self.record, snapshots, self._head, runs, self.stopped_at_limit)
                 timeline = build_timeline(fetched, description.topology, self._rows, self.timeline)
             if timeline != self.timeline:

@@ -66,6 +66,16 @@ def test_a_join_that_the_history_omits_still_asks_and_writes(thread):
     assert shown.writers("text") == ["merge"]
 
 
+def test_a_join_that_was_answered_unseen_can_be_answered_differently(thread, connect, application):
+    ours, theirs = thread("joining").start({}), thread("joining").start({})
+    ours.wait().answer("old").wait()
+    application.runs.wait(theirs.wait().id, "joining", command={"resume": "old"})
+    for each in (ours, theirs):
+        later = thread("joining", each.id, connect()).open()
+        assert [(each.node, each.answer) for each in later.cursor.history.interrupts] == [("merge", "old")]
+        assert later.answer_differently("new").wait().state["text"] == "new"
+
+
 def test_an_older_branch_goes_on_as_a_fork(thread):
     asking, chain = threads = [thread(name).start({"n": 1}) for name in ("asking", "chain")]
     for each in threads:

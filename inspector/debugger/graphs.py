@@ -29,6 +29,8 @@ class Graphs:
         self.runner: Runner | None = None
         # What the user should know of the topology or of what runs do.
         self.caveat = caveat
+        # A recording's paths are those of another machine or time, and are not to be followed.
+        self.is_recorded = False
         self.states = {ref.name: GraphState(ref) for ref in project.graphs}
         self._selected: str | None = None
         self._notify = notify

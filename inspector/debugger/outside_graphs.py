@@ -32,6 +32,7 @@ def graphs_of(outside: Outside, notify: Notify) -> Graphs:
     description = recorded or GraphDescription(outside.name, Topology())
     ref = GraphRef(description.name, "")
     graphs = Graphs(_project(outside, (ref,)), notify, "" if description.topology.nodes else _OBSERVED)
+    graphs.is_recorded = recorded is not None
     graphs.on_load(ref, Loaded(description))
     return graphs
 

@@ -1,9 +1,13 @@
 """The code that a node ran with at the cursor."""
 
+import re
 from dataclasses import dataclass
 
 from inspector.debugger.cursor import Cursor
 from inspector.probe.description import START, Node, RecordedCode
+
+# The names that IPython, Jupyter and Colab give to a cell's code.
+_CELL = re.compile(r"^<|[/\\](ipykernel_\d+[/\\]|ipython-input-)[^/\\]+$")
 
 
 @dataclass(frozen=True)
@@ -12,6 +16,10 @@ class PastCode:
     code: RecordedCode
     # The step whose run it is from, or None for the one that has not ended.
     position: int | None
+
+
+def is_cell(path: str) -> bool:
+    return bool(_CELL.search(path))
 
 
 def node_at(cursor: Cursor) -> str | None:

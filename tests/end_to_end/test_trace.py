@@ -2,9 +2,12 @@ import json
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QPushButton
 
 from inspector.debugger.forks import fork_at
 from inspector.model.secrets import MASK
+from inspector.probe.description import SourceSpan
+from tests.support.recordings import record
 
 KEY = "hunter2-hunter2"
 BOT = f"""
@@ -123,3 +126,17 @@ def test_an_old_step_shows_the_source_that_it_ran_with(user, project):
     assert "Hello" in marked()
     user.press("Show today's")
     assert panel.view.note.text() == "ask has no code in today's graph."
+
+
+def test_a_recording_shows_its_own_source_and_no_local_file(user, project, tmp_path):
+    file = start(user, project)
+    record(user.debugger, tmp_path / "bot.graphrec").close()
+    file.write_text("# Something private\n")
+    user.open(tmp_path / "bot.graphrec")
+    user.debugger.go_to(1)
+    user.click_tab("Source")
+    panel = user.view.details.source
+    assert "def ask" in panel.view.listing.toPlainText() and not panel.notice.isVisible()
+    assert not [each for each in panel.findChildren(QPushButton) if each.isVisible()]
+    panel.view.show_span(SourceSpan(str(file), 1, 1), is_local=False)
+    assert panel.view.note.text() == f"The code in {file.name} was not recorded."

@@ -60,6 +60,9 @@ def test_a_notebook(user, kernel, tmp_path, join, windows):
     assert list(debugger.graphs.states) == ["bot"] and len(debugger.catalogue.threads("bot")) == 2
     past = past_code(debugger.cursor, "reply")
     assert '"second"' in debugger.store.text(past.code.files[past.node.source.path])
+    user.click_tab("Source")
+    source = user.view.details.source
+    assert '"second"' in source.view.listing.toPlainText() and not source.notice.isVisible()
 
     # Running the cell again brings a closed window back, and gives the open one the new code.
     run(CELL % "third")

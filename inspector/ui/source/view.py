@@ -2,6 +2,7 @@
 
 import tokenize
 from dataclasses import replace
+from pathlib import PureWindowsPath
 
 from PySide6.QtWidgets import QWidget
 
@@ -10,7 +11,7 @@ from inspector.probe.description import SourceSpan
 from inspector.ui.source.link import editor_link
 from inspector.ui.source.listing import Listing
 from inspector.ui.theme import GAP, PADDING, SMALL, font
-from inspector.ui.widgets import STRETCH, clear, column, frame, hint, label, row
+from inspector.ui.widgets import STRETCH, ElidedLabel, clear, column, frame, hint, label, row
 
 _UNREADABLE = (OSError, SyntaxError, ValueError)
 
@@ -44,8 +45,19 @@ class SourceView(QWidget):
         self.note.setText(text)
         self._show(has_source=False)
 
-    def show_span(self, span: SourceSpan, mask: Mask = Mask(), recorded: str | None = None) -> None:  # noqa: B008
-        """Shows the file as it is, unless its `recorded` text is given."""
+    def show_span(
+        self,
+        span: SourceSpan,
+        mask: Mask = Mask(),  # noqa: B008
+        recorded: str | None = None,
+        *,
+        is_local: bool = True,
+    ) -> None:
+        """Shows the `recorded` text, or else the file as it is. Only a local file is read or linked."""
+        name = PureWindowsPath(span.path).name
+        if recorded is None and not is_local:
+            self.show_note(f"The code in {name} was not recorded.")
+            return
         try:
             source = _read(span.path) if recorded is None else recorded
         except _UNREADABLE as error:
@@ -57,7 +69,12 @@ class SourceView(QWidget):
         first, last = span.first_line, span.last_line
         clear(self._heading)
         lines = label(f"lines {first}–{last}" if last > first else f"line {first}", "muted", font(SMALL))
-        self._heading.addLayout(row(editor_link(span.path, first, self.problem), STRETCH, lines))
+        place = (
+            editor_link(span.path, first, self.problem)
+            if is_local
+            else ElidedLabel(name, look="muted", face=font(SMALL, monospace=True))
+        )
+        self._heading.addLayout(row(place, STRETCH, lines))
         self._show(has_source=True)
         self.listing.show_lines(_masked(source, mask), range(max(first - 1, 0), last))
 

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from inspector.model.values import Value
 from inspector.probe.description import START, Failure
 from inspector.probe.protocol import RunStatus, StopReason
+from inspector.probe.tables import HELD_BACK
 
 
 @dataclass(frozen=True)
@@ -148,6 +149,10 @@ class Call(NamedTuple):
     request: str | None = None
     # A recorded reply answered it, in place of the model.
     reused: bool = False
+
+    @property
+    def is_held_back(self) -> bool:
+        return self.error == HELD_BACK
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ def call_span(call: Call, note: str, tokens: Tokens, *, name: str = "") -> Span:
         "attempt" if call.kind == "task" else call.kind,
         name or call.name,
         note or ("outlasted its task" if call.ended is None else ""),
-        ("reused" if call.reused else "live") if is_model else "",
+        ("reused" if call.reused else "live") if is_model and not call.is_held_back else "",
         call.error or "",
         _usage(call) if is_model else tokens.label,
         call.started,

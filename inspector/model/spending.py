@@ -48,7 +48,7 @@ def inner_tasks(path: BranchPath, host: Task) -> Iterator[tuple[int | None, Task
 
 
 def tokens_of_calls(calls: Iterable[Call]) -> Tokens:
-    return total(_tokens_of_model(call) for call in calls if call.kind == "model")
+    return total(_tokens_of_model(call) for call in calls if call.kind == "model" and not call.is_held_back)
 
 
 def tokens_of_task(path: BranchPath, task: Task) -> Tokens:

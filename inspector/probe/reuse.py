@@ -1,6 +1,6 @@
 """Offers a thread's recorded replies to a later run of it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -21,10 +21,13 @@ class CallKeys:
 
     def __init__(self, mode: str) -> None:
         self.of_run: dict[UUID | None, tuple[str, bool]] = {}
+        self.on_held_back: Callable[[UUID], None] = lambda run: None
         self._is_strict = mode == "strict"
 
     def __call__(self, run: UUID | None, key: str, is_reused: bool) -> None:
         if self._is_strict and not is_reused:
+            if run:
+                self.on_held_back(run)
             raise LiveCall
         self.of_run[run] = key, is_reused
 

@@ -8,6 +8,8 @@ from pathlib import Path
 FORMAT_VERSION = 1
 # In the input or output of a call, `{MESSAGE_ROW: row}` stands for the message in that blob.
 MESSAGE_ROW = "__message_row__"
+# The error of a model call that the strict mode kept from reaching the model.
+HELD_BACK = "Held back: no recorded reply"
 
 _SCHEMA = """
 CREATE TABLE threads (

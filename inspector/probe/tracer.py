@@ -20,6 +20,7 @@ from .journal import Journal
 from .notebook import Notebook
 from .recorder import Recorder
 from .reuse import CallKeys
+from .tables import HELD_BACK
 
 _MOST_ANSWERS = 20
 
@@ -69,6 +70,7 @@ class Tracer(BaseCallbackHandler):
         self._recorder = recorder
         self._values = values
         self._keys = keys
+        keys.on_held_back = self._hold_back
         self._describe = describe
         self._open: dict[UUID, _Call] = {}
         self._numbers = itertools.count()
@@ -179,6 +181,12 @@ class Tracer(BaseCallbackHandler):
 
     on_retriever_end = on_tool_end  # type: ignore[assignment]
     on_llm_error = on_tool_error = on_retriever_error = on_chain_error
+
+    def _hold_back(self, run_id: UUID) -> None:
+        """No callback tells of it when the call is async."""
+        if call := self._open.pop(run_id, None):
+            call.error = HELD_BACK
+            self._end(call)
 
     def _begin_model(
         self,

@@ -53,7 +53,6 @@ class ReuseTally(ElidedLabel):
         elif self._counted != (now := (history, branch.row, history.last_call_row, is_asked)):
             self._counted = now
             own = (call for calls in history.calls.values() for call in calls if call.branch == branch.row)
-            # A call that the strict mode held back has neither, and never reached the model.
-            _, live, reused = tokens_of_calls(call for call in own if call.request or call.output)
+            _, live, reused = tokens_of_calls(own)
             self.setText(f"Model calls on this branch: {reused:,} reused, {live:,} live")
             self.setVisible(bool(reused or (live and is_asked)))

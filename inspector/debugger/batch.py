@@ -60,6 +60,7 @@ class Batch:
         # Why the rest was not run.
         self.problem = ""
         self._debugger, self._declared = debugger, description.topology
+        # Opening another thread meanwhile brings back that thread's context.
         self._settings = debugger.runs.settings
         self._waiting, self._ended = deque(self.entries), deque[tuple[Entry, LiveRun]]()
         self._active: dict[LiveRun, Entry] = {}
@@ -179,13 +180,7 @@ class Batch:
         return 1 + int(pace * len(self._waiting) / _PROBE_SECONDS)
 
     def _start(self, entry: Entry) -> None:
-        runs = self._debugger.runs
         if self._debugger.graph_name != self.graph:
             raise UserError("Another graph was opened, so the remaining inputs were not run.")
-        # Opening another thread meanwhile brings back that thread's context.
-        shown, runs.settings = runs.settings, self._settings
-        try:
-            entry.run = runs.start_aside(entry.case.input)
-        finally:
-            runs.settings = shown
+        entry.run = self._debugger.runs.start_aside(entry.case.input, self._settings)
         self._active[entry.run] = entry

@@ -101,10 +101,10 @@ class Runs:
         title = input_title(value, self._secrecy.strict_mask)
         return self._start(new_thread, input=Input(value), title=title, single_step=single_step)
 
-    def start_aside(self, value: Value) -> LiveRun:
+    def start_aside(self, value: Value, settings: RememberedSettings) -> LiveRun:
         """In a new thread, leaving the cursor where it is. It meets no breakpoint and no watchpoint."""
         return self._start(
-            aside=True, input=Input(value), title=input_title(value, self._secrecy.strict_mask)
+            aside=settings, input=Input(value), title=input_title(value, self._secrecy.strict_mask)
         )
 
     def answer_in_store(self, answer: AnswerInStore) -> LiveRun:
@@ -194,9 +194,11 @@ class Runs:
         if self._graphs.runner:
             self._graphs.runner.steer(steering)
 
-    def _start(self, new_thread: str | None = None, *, aside: bool = False, **options: Any) -> LiveRun:
-        """A run that is `aside` starts a thread of its own, whatever the cursor is on."""
-        (runner, graph), settings = self._graphs.runnable(), self.settings.complete()
+    def _start(
+        self, new_thread: str | None = None, *, aside: RememberedSettings | None = None, **options: Any
+    ) -> LiveRun:
+        """A run `aside` has those settings and a thread of its own, whatever the cursor is on."""
+        (runner, graph), settings = self._graphs.runnable(), (aside or self.settings).complete()
         selected, branch = (None, None) if aside else (self._cursor.thread, self._cursor.branch)
         thread = selected.id if selected else new_thread or str(uuid.uuid4())
         is_outside = isinstance(self._graphs, ServerGraphs) or "in_store" in options

@@ -5,7 +5,7 @@ from inspector.debugger.debugger import Debugger
 
 def stop(debugger: Debugger) -> bool:
     run = debugger.runs.current
-    return bool(run and run.is_active and not run.is_stopping)
+    return bool(run and run.is_active and not run.is_stopping and not run.is_programs)
 
 
 def pause(debugger: Debugger) -> bool:

@@ -90,6 +90,11 @@ class LiveRun:
         return self.end is None and self.refusal is None
 
     @property
+    def is_programs(self) -> bool:
+        """A watched program started it, and only that program can steer it."""
+        return self.request < 0
+
+    @property
     def is_under_way(self) -> bool:
         """It has got past its first task's start, which is shown without delay."""
         return self._events > _FIRST_EVENTS

@@ -65,5 +65,5 @@ class ProgramRuns(Runs):
 
 
 def _refuse_programs(run: LiveRun | None) -> None:
-    if run and run.is_active and run.request < 0:
+    if run and run.is_active and run.is_programs:
         raise UserError(_NOT_OURS)

@@ -61,6 +61,7 @@ def test_runs_are_seen_live_and_outlast_the_window(user, console, folder, join):
     console("threading.Thread(target=slow.invoke, args=({'amount': 1},)).start()")
     user.wait(lambda: debugger.runs.current and debugger.runs.current.running["wait"])
     assert user.titles() == ["input", "price"]
+    assert not can.stop(debugger) and not can.pause(debugger)
     with pytest.raises(UserError, match="only the program"):
         debugger.runs.stop()
     console("gate.release()")

@@ -93,5 +93,8 @@ def _returned(moment: Moment, task: Task, key: str) -> Iterator[Value]:
         returned = None if call.output is None else moment.store.call_value(call.output)
         for part in returned if isinstance(returned, list) else [returned]:
             update = part.get("update", part) if isinstance(part, dict) and key not in part else part
-            if isinstance(update, dict) and key in update:
+            if isinstance(update, list | tuple):
+                pairs = (each for each in update if isinstance(each, list | tuple) and len(each) == 2)
+                yield from (value for name, value in pairs if name == key)
+            elif isinstance(update, dict) and key in update:
                 yield update[key]

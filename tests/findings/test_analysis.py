@@ -45,6 +45,11 @@ def test_a_conflict_outlasts_the_next_input(check, drive):
     assert finding.positions == (0, 2)
 
 
+def test_an_update_of_pairs_shows_its_dropped_value(check):
+    (finding,) = check("faulty_writes.pairs_drop_a_key")
+    assert (finding.key, [each.value for each in finding.evidence]) == ("txet", ["typo"])
+
+
 def test_the_input_can_drop_a_key(check):
     (finding,) = check("faulty_writes.plain", {"tetx": "hello"})
     assert (finding.kind, finding.key, finding.nodes) == ("dropped-key", "tetx", ("__start__",))

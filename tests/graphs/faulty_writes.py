@@ -123,6 +123,10 @@ def overwrites_conflict():
     return parallel(Desk, a=gives(log=Overwrite([1])), b=gives(log=Overwrite([2])))
 
 
+def pairs_drop_a_key():
+    return chain(Data, a=lambda state: Command(update=[("txet", "typo")]))
+
+
 def command_drops_a_key():
     async def node(state):
         return Command(update={"txet": "typo"})

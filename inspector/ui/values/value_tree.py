@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
     QToolTip,
     QTreeWidget,
-    QTreeWidgetItem,
 )
 
 from inspector.model.diff import ABSENT, ValuePath
@@ -54,7 +53,6 @@ class ValueTree(QTreeWidget):
         self._open: set[_Address] = set()
         self._editable = self._updating = self._reshaped = False
         self._key_width = 0
-        self._root = self.invisibleRootItem()
         self.setAccessibleName("State")
         self.setHeaderHidden(True)
         self.setUniformRowHeights(True)
@@ -74,7 +72,7 @@ class ValueTree(QTreeWidget):
         top = cast(ValueItem | None, self.itemAt(0, 0))
         self._mask, self._state = mask, {row.key: row.value for row in rows}
         self._updating, self._reshaped = True, False
-        self._keys = self._arrange(self._root, (), self._keys, self._state)
+        self._keys = self._arrange(None, (), self._keys, self._state)
         for row in rows:
             self._keys[row.key].row = row
         if self._reshaped:
@@ -167,7 +165,7 @@ class ValueTree(QTreeWidget):
 
     def _arrange(
         self,
-        parent: QTreeWidgetItem,
+        parent: ValueItem | None,
         path: ValuePath,
         items: dict[object, ValueItem],
         entries: dict[object, Value],
@@ -177,15 +175,24 @@ class ValueTree(QTreeWidget):
         if steps != list(items):
             self._reshaped = True
             if steps[:kept] != list(items):
-                parent.takeChildren()
+                self._take_rows(parent)
                 kept = 0
             items = {step: items.get(step) or self._new_item(path, step, entries) for step in steps}
-            parent.addChildren(list(items.values())[kept:])
+            (parent.addChildren if parent else self.addTopLevelItems)(list(items.values())[kept:])
         for item, value in zip(items.values(), entries.values(), strict=True):
             item.hold(value, self._mask)
             if item.below or item.address in self._open:
                 self._fill(item)
         return items
+
+    def _take_rows(self, parent: ValueItem | None) -> None:
+        if parent:
+            parent.takeChildren()
+            return
+        # Not through `invisibleRootItem`: its wrapper outlives the tree, and PySide then mistakes
+        # whatever is allocated at that address for it, which corrupts the heap.
+        for position in reversed(range(self.topLevelItemCount())):
+            self.takeTopLevelItem(position)
 
     def _new_item(self, path: ValuePath, step: Value, siblings: dict[object, Value]) -> ValueItem:
         if isinstance(step, Page):

@@ -90,6 +90,7 @@ def _stored(store: "CheckpointStore", history: ThreadHistory, branch: int, step:
             task.status,
             task.ended,
             task.id in asking,
+            task.is_graph,
             tuple((channel, (blob.kind, blob.data)) for channel, blob in store.raw_writes(task)),
         )
         for task in history.tasks_from(history.find(step.id, owner) or step)

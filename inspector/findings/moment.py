@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from inspector.findings.code import Code, is_start
 from inspector.findings.items import as_list, holds_removal, missing_items
-from inspector.model.equality import same
 from inspector.model.history import Call, Step, Task
 from inspector.model.messages import ChatMessage, is_message, is_message_list, parse_message
 from inspector.model.path import BranchPath
@@ -67,8 +66,6 @@ class Moment:
         self.scope = step.namespace
         # With the functional API's `@task`s, which write no keys of their own.
         self.all_tasks = self.history.tasks_from(step) if is_open else self.history.producers(step)
-        if is_copied(store, step):
-            self.all_tasks = [each._replace(is_graph=self._ran_a_graph(each)) for each in self.all_tasks]
         self.tasks = [task for task in self.all_tasks if not task.caller]
         self.nodes = [task.node for task in self.tasks]
         self.is_entry = not is_open and (step.source == "input" or any(map(is_start, self.nodes)))
@@ -173,13 +170,6 @@ class Moment:
             for write in self.writes(key)
             for message in self._new_messages(key, write)
         ]
-
-    def _ran_a_graph(self, task: Task) -> bool:
-        """A copy does not say. As in a store, it counts as one if it wrote what its subgraph ended with."""
-        if task.is_graph or not (task.keys and (inner := self.inner_steps(task))):
-            return task.is_graph
-        final = self.store.state(inner[-1])
-        return all(key in final and same(value, final[key]) for key, value in self.store.writes(task))
 
     def _new_messages(self, key: str, write: Write) -> list[Value]:
         if not (is_message(write.value) or is_message_list(write.value)):

@@ -134,7 +134,7 @@ def _add_task(
 ) -> None:
     writes = [(channel, serde.loads_typed(value)) for channel, value in task.writes]
     notes, special, owner = (
-        TaskNotes(task.node, task.caller, ended=task.ended),
+        TaskNotes(task.node, task.caller, ended=task.ended, is_graph=task.is_graph),
         dict(writes),
         names.owner_of(stored.namespace),
     )

@@ -108,6 +108,7 @@ class StoredTask:
     ended: float
     # It called `interrupt()` itself, rather than pass on a subgraph's.
     asks: bool
+    is_graph: bool
     writes: tuple[tuple[str, Stored], ...]
 
 

@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 
 from inspector.debugger.conversation import Conversation
+from inspector.debugger.cursor import Cursor
 from inspector.model.lanes import branches_in_tree_order, lane_of
 from inspector.model.values import type_name
 from inspector.stores.foreign.opening import open_store
@@ -103,5 +104,5 @@ def test_writes_sizes_classes_and_messages(filled):
     assert filled.sizes(view.step).keys() == {"x", "log"}
     assert type_name(View(filled, "classes").state["x"]) == "Order"
     view = View(filled, "chat")
-    messages = Conversation(filled).at(view.path, view.step, None).messages
+    messages = Conversation(Cursor(filled, lambda change: None)).at(view.path, view.step, None).messages
     assert [each.text for each in messages] == ["Where is my order?", "Hello"] * 2

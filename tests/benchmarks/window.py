@@ -105,7 +105,7 @@ class TimedWindow:
 
 def _cpu_of_children():
     with suppress(psutil.NoSuchProcess):
-        return [round(sum(each.cpu_times()[:2]), 1) for each in psutil.Process().children()]
+        return [each.cpu_times()[:2] for each in psutil.Process().children()]
     return time.monotonic()
 
 

@@ -91,7 +91,7 @@ def copy_sample(sample: Sample, parent: Path) -> Path:
 
 def _samples_in(root: Path) -> list[Sample]:
     document = tomllib.loads((root / "lessons.toml").read_text(encoding="utf-8"))
-    shared = tuple((root / each).resolve() for each in document["shared"])
+    shared = tuple(SAMPLES / each for each in document["shared"])
     graphs = {graph.name: graph for graph in read_manifest(root / MANIFEST).graphs}
     return [
         Sample(root, graphs[name], shared, **lesson | {"steps": tuple(lesson["steps"])})

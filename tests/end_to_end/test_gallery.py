@@ -83,7 +83,6 @@ def test_a_pitfall_leads_to_a_comparison_with_its_fix(user):
 
 def test_sub_agents_appear_as_they_run_with_their_messages_and_files(user):
     user.open(SAMPLES, "deep_research")
-    user.view.lesson
     assert "research:tools:model" not in {node.id for node in user.debugger.topology().nodes}
     user.press("Run the example")
     user.wait(lambda: "research:tools:model" in {node.id for node in user.debugger.topology().nodes})

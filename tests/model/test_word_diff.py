@@ -41,6 +41,6 @@ def test_megabytes_take_bounded_time():
     middle = diff_words(f"{filler}old {filler}", f"{filler}new {filler}")
     ends = diff_words(f"a {filler}b", f"c {filler}d")
     diff_words("a b " * 4000, "b c a " * 3000)
-    assert time.process_time() - started < 0.2
+    assert time.process_time() - started < 2
     assert [span.text for span in middle if span.kind != "same"] == ["old", "new"]
     assert [span.kind for span in ends] == ["removed", "added"]

@@ -22,7 +22,7 @@ class Refused(Exception):
 
 
 class Driver:
-    """Its targets are factories that build the graph which the run's `case` names, so one probe serves many."""
+    """Its targets are factories that build the graph that a run's `case` names: one probe serves many."""
 
     def __init__(self, target, python=None):
         self.debugger = Debugger(str(target), python=python)

@@ -73,8 +73,7 @@ def test_a_click_on_a_marker_asks_for_a_breakpoint_which_is_then_a_red_dot(qtbot
 
 def test_hovering_shows_where_breakpoints_go(qtbot, canvas):
     marker = canvas.view.to_view().map(canvas.view.scene.nodes["intent"].marker_centre("after")).toPoint()
-    qtbot.mouseMove(canvas.view.viewport(), QPoint(5, 300))
-    qtbot.mouseMove(canvas.view.viewport(), canvas.node_centre("intent"))
+    QTest.mouseMove(canvas.windowHandle(), canvas.node_centre("intent"))
     qtbot.waitUntil(lambda: canvas.grab().toImage().pixelColor(marker) == QColor(theme.colours.danger_soft))
 
 

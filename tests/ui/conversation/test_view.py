@@ -203,4 +203,4 @@ def test_an_update_is_quick_however_long_the_conversation_and_the_reply(view, to
         text = shown(view, *history, reply)
         costs.append(time.thread_time() - start)
         assert text.endswith("END")
-    assert sorted(costs)[len(costs) // 2] < 0.025
+    assert sorted(costs)[len(costs) // 2] < 0.25

@@ -138,10 +138,3 @@ def trimming():
         idle=lambda state: None,
         edit=lambda state: {"messages": [AIMessage("second, revised", id="2")]},
     )
-
-
-def long_chat(configurable):
-    builder = chain(MessagesState, reply=lambda state: {"messages": [AIMessage("word " * 30)]})
-    return builder.add_conditional_edges(
-        "reply", lambda state: "reply" if len(state["messages"]) < configurable["steps"] else END
-    )

@@ -5,7 +5,7 @@ import random
 from typing import Annotated, Any
 
 from langchain_core.messages import AIMessage, RemoveMessage
-from langgraph.graph import END, START, MessagesState, StateGraph, add_messages
+from langgraph.graph import START, MessagesState, StateGraph, add_messages
 from langgraph.types import Command, Overwrite, Send, interrupt
 from parts import chain, logs, parallel
 from typing_extensions import TypedDict

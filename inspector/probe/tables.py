@@ -120,9 +120,10 @@ def _version(connection: sqlite3.Connection) -> int:
 
 
 def _create(connection: sqlite3.Connection) -> None:
-    # This one statement does not wait for a lock, which another process's first use may hold.
+    # Changing the journal does not wait for a lock, which another process's first use may hold.
     for _ in range(100):
         with suppress(sqlite3.OperationalError):
+            connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
             connection.execute("PRAGMA journal_mode = WAL")
             break
         time.sleep(0.01)

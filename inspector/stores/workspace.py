@@ -62,6 +62,10 @@ class Workspace:
     def close(self) -> None:
         self._database.close()
 
+    def size(self) -> int:
+        """In bytes, once the log has been folded in."""
+        return int(self._rows("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")[0][0])
+
     def threads(
         self, graph: str | None = None, search: str = "", thread_id: str | None = None
     ) -> list[ThreadSummary]:
@@ -217,6 +221,8 @@ class Workspace:
                     ("threads", "row"),
                 ):
                     self._database.execute(f"DELETE FROM {table} WHERE {column} = ?", (thread,))
+            # Only as a script does it run to its end.
+            self._database.executescript("PRAGMA incremental_vacuum")
             self._database.execute("PRAGMA busy_timeout = 200")
             self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
             self._database.execute("PRAGMA busy_timeout = 30000")

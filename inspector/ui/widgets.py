@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QLocale, QSize, Qt
 from PySide6.QtGui import QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -134,6 +134,10 @@ def row(*items: QWidget | QLayout | None, margins: Margins = 0, gap: int = GAP) 
 
 def column(*items: QWidget | QLayout | None, margins: Margins = 0, gap: int = GAP) -> QBoxLayout:
     return _box(QBoxLayout.Direction.TopToBottom, items, margins, gap)
+
+
+def byte_size(size: int) -> str:
+    return QLocale.c().formattedDataSize(size, 1, QLocale.DataSizeFormat.DataSizeSIFormat)
 
 
 def clear(layout: QLayout) -> None:

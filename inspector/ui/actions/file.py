@@ -4,6 +4,7 @@ from inspector.debugger import abilities as can
 from inspector.debugger.debugger import Debugger
 from inspector.ui.actions.action import RECENT, SEPARATOR, Action, Menu, on_debugger, on_project
 from inspector.ui.store_dialog import StoreDialog
+from inspector.ui.workspace_dialog import WorkspaceDialog
 
 MENU: Menu = (
     Action("open_folder", "Open folder…", lambda window: window.ask_for_project(folder=True), ("Ctrl+O",)),
@@ -30,6 +31,7 @@ MENU: Menu = (
         lambda view: StoreDialog(view.link, view).open(),
         when=can.change_code,
     ),
+    on_project("workspace", "Workspace…", lambda view: WorkspaceDialog(view.link, view).open()),
     SEPARATOR,
     Action(
         "close",

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import QLocale, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -12,6 +12,7 @@ from inspector.debugger.growth import Growth, Sample
 from inspector.model.rendering import count
 from inspector.ui.link import Link
 from inspector.ui.theme import GAP, PADDING, SMALL, font, theme, tint
+from inspector.ui.widgets import byte_size
 
 _CAPTION, _CHART = 22, 30
 _STRIP = _CAPTION + _CHART + GAP // 2
@@ -120,7 +121,7 @@ def _series(samples: list[Sample], here: Sample, stride: int) -> list[Series]:
     characters = [(each.position, each.characters) for each in samples if each.characters is not None]
     sizes = [(each.position, each.state_bytes) for each in samples]
     every = f", every {stride} steps" if stride > 1 else ""
-    state = Series(f"State size{_peak(sizes, _bytes)}{every}", _bytes(here.state_bytes), sizes, False)
+    state = Series(f"State size{_peak(sizes, byte_size)}{every}", byte_size(here.state_bytes), sizes, False)
     if not (tokens or characters):
         return [state]
     if here.tokens is not None:
@@ -134,7 +135,3 @@ def _series(samples: list[Sample], here: Sample, stride: int) -> list[Series]:
 
 def _peak(points: list[tuple[int, int]], text: Callable[[int], str]) -> str:
     return f", up to {text(max(size for _, size in points))}" if points else ""
-
-
-def _bytes(size: int) -> str:
-    return QLocale.c().formattedDataSize(size, 1, QLocale.DataSizeFormat.DataSizeSIFormat)

@@ -131,10 +131,6 @@ class Moment:
             ]
         return self._writes[key]
 
-    def inner_steps(self, task: Task) -> list[Step]:
-        """Those of the subgraphs that a task ran itself."""
-        return [self.path.steps[position] for position in self.path.inner_positions(task)]
-
     def handed_in(self, task: Task, key: str) -> Value:
         """What the subgraph that a task ran began with."""
         positions = self.path.inner_positions(task)

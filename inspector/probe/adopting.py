@@ -10,7 +10,7 @@ from langgraph.pregel import Pregel
 from . import names
 from .anatomy import builder_of, graph_at, routers
 from .branching import moment_of, start_branch, start_thread
-from .checkpoints import save_checkpoint, serialize
+from .checkpoints import save_checkpoint, serialize, with_counted_versions
 from .description import START, Failure
 from .failures import Refusal
 from .journal import Journal
@@ -88,13 +88,10 @@ def _destination(
 
 
 def _loaded(stored: StoredCheckpoint, graph: Pregel[Any], serde: VettedSerializer) -> Checkpoint:
-    checkpoint: Checkpoint = serde.loads_typed(stored.rest)
+    checkpoint = with_counted_versions(serde.loads_typed(stored.rest))
     values = checkpoint.setdefault("channel_values", {})
     values.update((key, serde.loads_typed(value)) for key, value in stored.values.items())
     values.update((delta.key, delta_value(delta, graph, serde)) for delta in stored.deltas)
-    # Other savers count versions in text.
-    for versions in (checkpoint["channel_versions"], *checkpoint["versions_seen"].values()):
-        versions.update({key: int(str(version).partition(".")[0]) for key, version in versions.items()})
     owner = graph_at(graph, names.owner_of(stored.namespace))
     if owner:
         owner._migrate_checkpoint(checkpoint)

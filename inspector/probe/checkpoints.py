@@ -128,3 +128,16 @@ def _changed(journal: Journal, parent: str | None, state: dict[str, int], metada
     return json.dumps(
         [key for key in state | before if state.get(key) != before.get(key) and key not in to_come]
     )
+
+
+def with_counted_versions(checkpoint: Checkpoint) -> Checkpoint:
+    """Other savers count versions in text."""
+
+    def counted(versions: dict[str, Any]) -> dict[str, Any]:
+        return {key: int(str(version).partition(".")[0]) for key, version in versions.items()}
+
+    return {
+        **checkpoint,
+        "channel_versions": counted(checkpoint["channel_versions"]),
+        "versions_seen": {node: counted(seen) for node, seen in checkpoint["versions_seen"].items()},
+    }

@@ -16,6 +16,7 @@ from langgraph.types import Command
 
 from . import names
 from .blobs import Write
+from .checkpoints import with_counted_versions
 from .journal import Journal
 from .notebook import Notebook, TaskNotes
 from .placing import stands_for
@@ -164,14 +165,5 @@ def _whole(loop: PregelLoop) -> Checkpoint:
             values[key] = channel.get() if channel.is_available() else MISSING
         else:
             values[key] = channel.checkpoint()
-    return {
-        **checkpoint,
-        "channel_values": {key: value for key, value in values.items() if value is not MISSING},
-        "channel_versions": _counted(checkpoint["channel_versions"]),
-        "versions_seen": {node: _counted(seen) for node, seen in checkpoint["versions_seen"].items()},
-    }
-
-
-def _counted(versions: dict[str, Any]) -> dict[str, Any]:
-    """Other savers count versions in text."""
-    return {key: int(str(version).partition(".")[0]) for key, version in versions.items()}
+    held = {key: value for key, value in values.items() if value is not MISSING}
+    return with_counted_versions({**checkpoint, "channel_values": held})

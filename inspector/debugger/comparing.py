@@ -1,13 +1,13 @@
 """Finds where two runs part."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
+from inspector.debugger.reading import label_of
 from inspector.model.diff import ABSENT, same
 from inspector.model.history import Step
 from inspector.model.outcome import outcome_of
 from inspector.model.path import BranchPath
-from inspector.probe.names import KEY_LABELS
+from inspector.model.work import Work
 from inspector.stores.history import History
 
 
@@ -35,8 +35,7 @@ class Parting:
     positions: tuple[int, int] | None = None
 
 
-def find_parting(a: Side, b: Side) -> Iterator[Parting | None]:
-    """Yields None after each pair of steps, so that a long search can be spread out, then the result."""
+def find_parting(a: Side, b: Side) -> Work[Parting]:
     ours, theirs = _in_fixed_order(a), _in_fixed_order(b)
     for left, right in zip(ours, theirs, strict=False):
         one, other = a.path.steps[left], b.path.steps[right]
@@ -45,34 +44,31 @@ def find_parting(a: Side, b: Side) -> Iterator[Parting | None]:
         where = f"step {left}" if left == right else f"step {left} of A and {right} of B"
         titles = _title(a, left), _title(b, right)
         if titles[0] != titles[1]:
-            yield Parting(f"Their paths part at {where}: A {titles[0]}, and B {titles[1]}.", (left, right))
-            return
+            return Parting(f"Their paths part at {where}: A {titles[0]}, and B {titles[1]}.", (left, right))
         states = a.store.state(one), b.store.state(other)
         keys = [
-            KEY_LABELS.get(key, key)
+            label_of(key)
             for key in dict.fromkeys((*one.changed, *other.changed))
             if not same(states[0].get(key, ABSENT), states[1].get(key, ABSENT), ignore_volatile=True)
         ]
         if keys:
-            yield Parting(
+            return Parting(
                 f"Their values part at {where}, {a.path.title(left)}: {', '.join(keys)}.", (left, right)
             )
-            return
-        yield None
+        yield
     ahead = len(theirs) - len(ours)
     for name, side, is_shorter in (("A", a, ahead >= 0), ("B", b, ahead <= 0)):
         if side.failure and is_shorter and a.failure != b.failure:
             failed = side.failure.replace("Failed", "failed", 1)
-            yield Parting(f"They agree up to step {side.position}. Then {name} {failed}.")
-            return
+            return Parting(f"They agree up to step {side.position}. Then {name} {failed}.")
     further = f", and {'B' if ahead > 0 else 'A'} goes {abs(ahead):,} further" if ahead else ""
-    yield Parting(f"Their paths and values agree at every step{further}.")
+    return Parting(f"Their paths and values agree at every step{further}.")
 
 
 def _title(side: Side, position: int) -> str:
     step, title = side.path.steps[position], side.path.title(position)
     if step.edited:
-        return f"had {', '.join(KEY_LABELS.get(key, key) for key in step.edited)} edited"
+        return f"had {', '.join(map(label_of, step.edited))} edited"
     if title in ("input", "enter"):
         return f"entered {step.owner}" if step.owner else "got an input"
     return f"ran {title}{f' in {step.owner}' if step.owner else ''}"

@@ -1,9 +1,8 @@
 """Two steps, branches or threads side by side."""
 
-import time
 from collections.abc import Iterator
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
 
@@ -12,15 +11,14 @@ from inspector.debugger.comparing import Parting, Side, find_parting
 from inspector.debugger.cursor import Cursor
 from inspector.debugger.debugger import Debugger
 from inspector.debugger.reading import labelled
-from inspector.model.diff import ABSENT, same
 from inspector.model.history import ThreadSummary
 from inspector.model.progress import activity_at
 from inspector.ui.link import Link
+from inspector.ui.slices import Slices
 from inspector.ui.theme import GAP, LARGE, PADDING, SMALL, font
 from inspector.ui.values.diff_view import DiffView
 from inspector.ui.widgets import STRETCH, ElidedLabel, button, column, frame, hint, label, row
 
-_SEARCH_SECONDS = 0.015
 _MOST_THREADS = 500
 
 
@@ -33,10 +31,9 @@ class ComparePanel(QWidget):
         super().__init__()
         self._link, self._debugger = link, link.debugger
         self._other = Cursor(link.debugger.workspace, lambda _: link.invalidate(Change.CURSOR))
-        self._search: Iterator[Parting | None] = iter(())
         self._parting: Parting | None = None
-        self._search_on = QTimer(self, singleShot=True)
-        self._search_on.timeout.connect(self._find_parting)
+        self._slices = Slices(link, self._show_parting)
+        self._slices.progressed.connect(self._show_parting)
         self.a, self.b = _Chooser("A", link, self._other), _Chooser("B", link, link.debugger.cursor)
         self.parting = label(wrap=True)
         self.show_parting = button("Go there", self._go_to_parting, "link")
@@ -62,6 +59,10 @@ class ComparePanel(QWidget):
         self.setLayout(page)
         link.watch(self, Change.CURSOR | Change.THREADS | Change.MASK, self._refresh)
 
+    @property
+    def is_busy(self) -> bool:
+        return self._slices.is_busy
+
     def showEvent(self, event: QShowEvent) -> None:
         """Begins with the likeliest pair: a fork and its parent, a step and the head, or two threads."""
         cursor = self._debugger.cursor
@@ -80,11 +81,14 @@ class ComparePanel(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
-            self._search_on.stop()
+            self._slices.cancel()
             self._link.comparison_changed.emit(None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        self.closed.emit() if event.key() == Qt.Key.Key_Escape else super().keyPressEvent(event)
+        if event.key() == Qt.Key.Key_Escape:
+            self.closed.emit()
+        else:
+            super().keyPressEvent(event)
 
     def _refresh(self) -> None:
         debugger = self._debugger
@@ -107,23 +111,18 @@ class ComparePanel(QWidget):
         )
         self._link.comparison_changed.emit(activities)
         left, right = (labelled(each.store.state(each.step)) for each in (a, b))
-        differs = any(
-            not same(left.get(key, ABSENT), right.get(key, ABSENT), ignore_volatile=True)
-            for key in left | right
-        )
-        self.diff.setVisible(differs)
-        self._same.setVisible(not differs)
         self.diff.show_diff(left, right, debugger.mask, side_by_side=True, ignore_volatile=True)
-        self._search = find_parting(a, b)
-        self._find_parting()
+        self.diff.setVisible(bool(self.diff.differences))
+        self._same.setVisible(not self.diff.differences)
+        self._parting = None
+        self._slices.start(self._find_parting(a, b))
 
-    def _find_parting(self) -> None:
-        deadline, self._parting = time.monotonic() + _SEARCH_SECONDS, None
-        while self._parting is None and time.monotonic() < deadline:
-            self._parting = next(self._search)
+    def _find_parting(self, a: Side, b: Side) -> Iterator[None]:
+        self._parting = yield from find_parting(a, b)
+
+    def _show_parting(self) -> None:
         self.parting.setText(self._parting.sentence if self._parting else "Looking for where they part…")
         self.show_parting.setVisible(bool(self._parting and self._parting.positions))
-        self._search_on.stop() if self._parting else self._search_on.start(0)
 
     def _go_to_parting(self) -> None:
         if self._parting and self._parting.positions:

@@ -1,8 +1,7 @@
-"""The findings of the cursor's branch. It drives the search, even while hidden, since badges need it too."""
+"""The findings of the cursor's branch."""
 
 from dataclasses import replace
 
-from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from inspector.debugger.changes import Change
@@ -10,18 +9,15 @@ from inspector.model.finding import Finding
 from inspector.model.rendering import count
 from inspector.ui.link import Link
 from inspector.ui.panels.finding_card import FindingCard
+from inspector.ui.panels.findings_search import FindingsSearch
 from inspector.ui.theme import GAP, PADDING, SMALL, font
 from inspector.ui.widgets import STRETCH, ElidedLabel, button, clear, column, hint, label, row, scrolled
 
-_SLICE_SECONDS = 0.012
-_BETWEEN_SLICES_MS = 4
 _CARDS_A_PAGE = 12
 
 
 class FindingsPanel(QWidget):
-    count_changed = Signal(int)
-
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Link, search: FindingsSearch) -> None:
         super().__init__()
         self._link, self._debugger, self._findings = link, link.debugger, link.debugger.findings
         self.cards: list[FindingCard] = []
@@ -48,15 +44,10 @@ class FindingsPanel(QWidget):
         for page in (self._area, self.empty):
             layout.addWidget(page, 1)
         self.setLayout(layout)
-        # The link stops its timers when the project closes.
-        self._next_slice = QTimer(link, singleShot=True, interval=_BETWEEN_SLICES_MS)
-        self._next_slice.timeout.connect(self._advance)
-        link.watch(None, Change.CURSOR | Change.GRAPH, self._advance)
-        link.watch(None, Change.FINDINGS, lambda: self.count_changed.emit(len(self._findings.shown)))
+        search.progressed.connect(self._show_progress)
         link.watch(self, Change.FINDINGS | Change.CURSOR | Change.RUN | Change.MASK, self._show)
 
-    def _advance(self) -> None:
-        self._link.attempt(lambda: self._findings.advance(_SLICE_SECONDS) and self._next_slice.start())
+    def _show_progress(self) -> None:
         if self.isVisible():
             self._show_status()
 

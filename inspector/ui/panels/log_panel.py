@@ -1,8 +1,10 @@
 """The raw events of the thread's runs, with filters."""
 
+from collections import deque
+from collections.abc import Iterator
 from datetime import datetime
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, QTimer
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QComboBox, QHeaderView, QSplitter, QTableView, QWidget
 
@@ -15,6 +17,7 @@ from inspector.model.values import Value
 from inspector.ui.link import Link
 from inspector.ui.lists import Index
 from inspector.ui.panels.log_feed import LogFeed
+from inspector.ui.slices import Slices
 from inspector.ui.theme import GAP, PADDING, SMALL, font, theme
 from inspector.ui.values.value_tree import KeyRow, ValueTree
 from inspector.ui.widgets import column, hint, plain_tooltip, row, search_box
@@ -22,7 +25,6 @@ from inspector.ui.widgets import column, hint, plain_tooltip, row, search_box
 _COLUMN_WIDTHS = (84, 96)
 _ROW_HEIGHT = 22
 _SEARCHED_WIDTH = 2000
-_SEARCHED_AT_ONCE = 300
 
 
 class LogPanel(QWidget):
@@ -30,9 +32,10 @@ class LogPanel(QWidget):
         super().__init__()
         self._debugger = link.debugger
         self._feed = LogFeed(link.debugger)
-        self._unsearched: list[LogEntry] = []
-        self._search_on = QTimer(self, singleShot=True)
-        self._search_on.timeout.connect(self._add_matches)
+        self._unsearched: deque[LogEntry] = deque()
+        self._matches: list[LogEntry] = []
+        self._slices = Slices(link, self._add_matches)
+        self._slices.progressed.connect(self._add_matches)
         self.kinds = QComboBox()
         self.kinds.setAccessibleName("Kind of event")
         self.kinds.addItems(["all events", *KINDS])
@@ -65,28 +68,35 @@ class LogPanel(QWidget):
     def _refresh(self) -> None:
         is_new, entries = self._feed.take()
         if is_new:
-            self._unsearched = []
+            self._unsearched.clear()
             self.model.clear()
             self.detail.hide()
         kind = self.kinds.currentText() if self.kinds.currentIndex() else None
-        self._unsearched += [each for each in entries if kind in (None, kind_of(each.event))]
-        self._add_matches()
+        entries = [each for each in entries if kind in (None, kind_of(each.event))]
+        if text := self.search.text().casefold().strip():
+            self._unsearched += entries
+            self._slices.start(self._search_for(text))
+        else:
+            self._matches = entries
+            self._add_matches()
+
+    def _search_for(self, text: str) -> Iterator[None]:
+        while self._unsearched:
+            entry = self._unsearched.popleft()
+            if text in self.model.searched_text(entry):
+                self._matches.append(entry)
+            yield
 
     def _add_matches(self) -> None:
-        """Searching decodes each entry, so it goes in portions."""
-        text = self.search.text().casefold().strip()
-        portion = _SEARCHED_AT_ONCE if text else len(self._unsearched)
-        entries, self._unsearched = self._unsearched[:portion], self._unsearched[portion:]
+        entries, self._matches = self._matches, []
         bar = self.table.verticalScrollBar()
         follows = bar.value() == bar.maximum()
-        self.model.extend([each for each in entries if not text or text in self.model.searched_text(each)])
+        self.model.extend(entries)
         if follows:
             self.table.scrollToBottom()
-        if self._unsearched:
-            self._search_on.start(0)
         self._split.setVisible(bool(self.model.entries))
         self._hint.setVisible(not self.model.entries)
-        is_filtered = text or self.kinds.currentIndex()
+        is_filtered = self.search.text().strip() or self.kinds.currentIndex()
         self._hint.setText(
             "No event matches." if is_filtered else "The events of runs started in this window appear here."
         )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
@@ -21,12 +20,10 @@ _MOST_AT_ONCE, _MOST_ENTRIES_AT_ONCE = 40_000, 500
 
 
 class OutputPanel(QWidget):
-    unseen_changed = Signal(bool)
-
     def __init__(self, link: Link) -> None:
         super().__init__()
         self._link, self._debugger = link, link.debugger
-        self._feed, self._unseen = LogFeed(link.debugger), LogFeed(link.debugger)
+        self._feed = LogFeed(link.debugger)
         self.text = QPlainTextEdit(readOnly=True, undoRedoEnabled=False, maximumBlockCount=_MOST_LINES)
         self.text.setProperty("look", "flat")
         self.text.setAccessibleName("Output")
@@ -34,21 +31,13 @@ class OutputPanel(QWidget):
         self._hint = hint("What the graph's code prints, and its custom events, appear here.")
         self.setLayout(column(self.text, self._hint, margins=GAP))
         link.watch(self, Change.LOG | Change.CURSOR | Change.MASK, self._refresh)
-        link.watch(None, Change.LOG | Change.CURSOR, self._note_unseen)
         theme.changed.connect(self._recolour)
-
-    def _note_unseen(self) -> None:
-        is_new, entries = self._unseen.take()
-        has_output = any(isinstance(each.event, Printed | Custom) for each in entries)
-        if has_output or is_new:
-            self.unseen_changed.emit(has_output and not self.isVisible())
 
     def _recolour(self) -> None:
         self._feed.restart()
         self._link.invalidate(Change.LOG)
 
     def _refresh(self) -> None:
-        self.unseen_changed.emit(False)
         is_new, entries = self._feed.take()
         if is_new:
             self.text.clear()

@@ -38,10 +38,9 @@ class SourcePanel(QWidget):
         page = column(self._top, gap=0)
         page.addWidget(self.view, 1)
         self.setLayout(page)
-        link.node_selected.connect(self._select)
         link.watch(self, Change.GRAPH | Change.CURSOR | Change.MASK, self._refresh)
 
-    def _select(self, node: str | None) -> None:
+    def select(self, node: str | None) -> None:
         self._node = node
         self._link.attempt(self._refresh)
 

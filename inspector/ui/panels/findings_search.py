@@ -1,0 +1,26 @@
+"""Looks for findings between frames, also while their tab is hidden, since the badges need them too."""
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from inspector.debugger.changes import Change
+from inspector.ui.link import Link
+
+_SLICE_SECONDS = 0.012
+_BETWEEN_SLICES_MS = 4
+
+
+class FindingsSearch(QObject):
+    progressed = Signal()
+
+    def __init__(self, link: Link) -> None:
+        # The link's end stops its timers.
+        super().__init__(link)
+        self._link = link
+        self._next_slice = QTimer(self, singleShot=True, interval=_BETWEEN_SLICES_MS)
+        self._next_slice.timeout.connect(lambda: link.attempt(self._advance))
+        link.watch(None, Change.CURSOR | Change.GRAPH, self._advance)
+
+    def _advance(self) -> None:
+        if self._link.debugger.findings.advance(_SLICE_SECONDS):
+            self._next_slice.start()
+        self.progressed.emit()

@@ -58,4 +58,6 @@ class Catalogue:
 
 
 def _outside(thread: ThreadSummary, graph: str | None) -> ThreadSummary:
+    if thread.is_outside and thread.graph:
+        return thread
     return replace(thread, graph=thread.graph or graph or "", is_outside=True)

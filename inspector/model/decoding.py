@@ -2,11 +2,13 @@
 
 import datetime
 import json
+import struct
 import uuid
 from pathlib import PurePosixPath, PureWindowsPath
 
 import ormsgpack
 
+from inspector.model.arrays import MOST_ITEMS, array_of
 from inspector.model.values import Secret, Unreadable, Value, tagged
 
 MOST_BYTES = 256 * 2**20
@@ -17,7 +19,9 @@ MOST_NESTED_OBJECTS = 32
 
 _ONE_ARGUMENT, _ARGUMENTS, _KEYWORDS, _METHOD, _PYDANTIC_1, _PYDANTIC_2, _NUMPY, _DELTA_SNAPSHOT = range(8)
 _MOST_REMEMBERED_BYTES = 32 * 2**20
-_MALFORMED = (TypeError, ValueError, LookupError, OverflowError, AttributeError)
+# Roughly the memory of an item in a list or a dict, beyond its stored bytes.
+_ITEM_BYTES = 64
+_MALFORMED = (TypeError, ValueError, LookupError, OverflowError, AttributeError, struct.error)
 _TIME_PARTS = ("hour", "minute", "second", "microsecond")
 _CONTAINERS = frozenset({dict, list, tuple})
 
@@ -35,25 +39,33 @@ class Decoder:
         self._remembered_bytes = 0
 
     def decode(self, data: bytes, kind: str = "msgpack") -> Value:
+        return self.weighed(data, kind)[0]
+
+    def weighed(self, data: bytes, kind: str = "msgpack") -> tuple[Value, int]:
+        """The value, and an estimate of the bytes of memory that it takes."""
         if not can_decode(kind):
-            return Unreadable(f"stored as {kind}; only the graph's own serializer can read it")
+            return Unreadable(f"stored as {kind}; only the graph's own serializer can read it"), 0
         if kind not in ("msgpack", "json"):
-            return None if kind == "null" else data
+            return None if kind == "null" else data, len(data)
         if len(data) > MOST_BYTES:
-            return Unreadable(f"larger than {MOST_BYTES >> 20} MB")
+            return Unreadable(f"larger than {MOST_BYTES >> 20} MB"), 0
         if self._remembered_bytes > _MOST_REMEMBERED_BYTES:
             self._objects.clear()
             self._remembered_bytes = 0
+        before = self._remembered_bytes
         try:
             if kind == "json":
-                _levels(json.loads(data))
-                return json.loads(data, object_hook=_from_constructor)
-            return self._unpack(data, 0)[0]
+                _, items = _measure(json.loads(data))
+                value = json.loads(data, object_hook=_from_constructor)
+            else:
+                value, _, items = self._unpack(data, 0)
         except (ValueError, RecursionError, MemoryError):
-            return Unreadable("damaged, or nested too deeply")
+            return Unreadable("damaged, or nested too deeply"), 0
+        # Objects that were known already cost nothing more.
+        return value, len(data) + items * _ITEM_BYTES + self._remembered_bytes - before
 
-    def _unpack(self, data: bytes, depth: int) -> tuple[Value, int]:
-        """`depth` counts the objects around the data."""
+    def _unpack(self, data: bytes, depth: int) -> tuple[Value, int, int]:
+        """The value, its levels and its items. `depth` counts the objects around the data."""
         objects, inner_levels = self._objects, 0
         postponed: dict[tuple[int, bytes], None] = {}
 
@@ -72,7 +84,7 @@ class Decoder:
 
         value = ormsgpack.unpackb(data, ext_hook=on_object, option=ormsgpack.OPT_NON_STR_KEYS)
         if not postponed:
-            return value, _levels(value, inner_levels)
+            return value, *_measure(value, inner_levels)
         for code, payload in postponed:
             self._remember(code, payload, depth + 1)
         return self._unpack(data, depth)
@@ -80,25 +92,28 @@ class Decoder:
     def _remember(self, code: int, data: bytes, depth: int) -> tuple[Value, int]:
         if depth > MOST_NESTED_OBJECTS:
             raise RecursionError
-        payload, levels = self._unpack(data, depth)
+        payload, levels, items = self._unpack(data, depth)
+        if code == _NUMPY:
+            items += min(len(data), MOST_ITEMS)
         try:
             known = _inert(code, payload), levels
         except _MALFORMED:
             known = Unreadable(f"an object in an unknown form (type {code})"), 0
         self._objects[code, data] = known
-        self._remembered_bytes += len(data)
+        self._remembered_bytes += len(data) + items * _ITEM_BYTES
         return known
 
 
-def _levels(value: Value, levels: int = 0) -> int:
-    """Adds the depth of plain containers. Objects are tagged, and have been measured already."""
-    level = [value]
+def _measure(value: Value, levels: int = 0) -> tuple[int, int]:
+    """Adds the depth of plain containers, and counts their items. Objects have been measured already."""
+    level, items = [value], 0
     while level := [each for each in level if type(each) in _CONTAINERS]:
         levels += 1
         if levels > MOST_LEVELS:
             raise RecursionError
         level = [item for each in level for item in (each.values() if type(each) is dict else each)]
-    return levels
+        items += len(level)
+    return levels, items
 
 
 def _from_constructor(fields: dict[str, Value]) -> Value:
@@ -125,7 +140,7 @@ def _inert(code: int, payload: Value) -> Value:
     if code == _DELTA_SNAPSHOT:
         return payload
     if code == _NUMPY:
-        return tagged({"dtype": payload[0], "shape": payload[1], "data": payload[3]}, "ndarray")
+        return array_of(*payload)
     module, name, content = payload[:3]
     if not isinstance(name, str):
         raise TypeError(name)

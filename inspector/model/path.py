@@ -2,6 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
+from collections.abc import Iterator
+from operator import attrgetter
 from typing import TYPE_CHECKING, TypeVar
 
 from inspector.model.history import Step, Task
@@ -11,6 +13,9 @@ if TYPE_CHECKING:
     from inspector.model.thread_history import ThreadHistory
 
 K = TypeVar("K")
+# All that the indexes depend on.
+_OF_STEP = attrgetter("namespace", "host_task", "source", "changed", "edited")
+_OF_TASK = attrgetter("node", "caller", "status", "keys", "dropped", "routes")
 
 
 class BranchPath:
@@ -43,13 +48,16 @@ class BranchPath:
         if position is None:
             return False
         # A delta channel's value is added to a step after it has been saved.
-        for key in set(step.changed).difference(self.steps[position].changed):
-            self._note_change(key, step, position)
+        added = set(step.changed).difference(self.steps[position].changed)
+        for key in added if position < self._indexed else ():
+            for positions in self._indexes_of_change(key, step):
+                _note(positions, position)
         self.steps[position] = step
         return True
 
     def position_of(self, checkpoint: str | None) -> int | None:
-        self._index()
+        for position in range(len(self._positions), len(self.steps)):
+            self._positions[self.steps[position].id] = position
         return self._positions.get(checkpoint or "")
 
     def owner_of_tasks_from(self, step: Step) -> int:
@@ -61,17 +69,8 @@ class BranchPath:
 
     def tasks(self, position: int) -> list[Task]:
         """Those that made the step, and before them any that left a subgraph to do so."""
-        producers = self.history.producers(self.steps[position])
-        left = [
-            task
-            for host in producers
-            for last in self._inside.get(host.id, ())[-1:]
-            for task in self.history.tasks_from(
-                self.history.find(self.steps[last].id, host.branch) or self.steps[last]
-            )
-            if task.status == "left"
-        ]
-        return left + producers
+        self._index()
+        return self._tasks(self.steps[position])
 
     def title(self, position: int) -> str:
         step = self.steps[position]
@@ -132,40 +131,59 @@ class BranchPath:
             return self.history.find(parent.parent, parent.branch)
         return parent
 
+    def _tasks(self, step: Step) -> list[Task]:
+        producers = self.history.producers(step)
+        if not self._inside:
+            return producers
+        left = [
+            task
+            for host in producers
+            for last in self._inside.get(host.id, ())[-1:]
+            for task in self.history.tasks_from(
+                self.history.find(self.steps[last].id, host.branch) or self.steps[last]
+            )
+            if task.status == "left"
+        ]
+        return left + producers
+
     def _index(self) -> None:
+        """A long path repeats itself, so where a step belongs is worked out once for all that are like it."""
+        alike: dict[object, list[list[int]]] = {}
         for position in range(self._indexed, len(self.steps)):
             step = self.steps[position]
-            self._positions[step.id] = position
-            if step.edited:
-                self._edits.append(position)
-            if step.host_task:
-                self._inside[step.host_task].append(position)
-            for key in self._changed_keys(step):
-                self._note_change(key, step, position)
-            if step.source == "input" and not step.namespace:
-                self._turns.append(position)
-            for task in self.tasks(position):
-                if task.node == START:
-                    self._turns.append(position)
-                for key in () if task.caller else (*task.keys, *task.dropped):
-                    self._keys.setdefault(key, {})[task.node] = None
-                    _note(self._touches[key], position)
-                _note(self._visits[task.node], position)
-                for route in routes_of(task):
-                    _note(self._routes[route], position)
+            tasks, parent = self._tasks(step), self.history.find(step.parent, step.branch)
+            carried = parent.changed if parent and parent.is_bookkeeping and parent.parent else ()
+            kind = (_OF_STEP(step), carried, *map(_OF_TASK, tasks))
+            if (indexes := alike.get(kind)) is None:
+                distinct = {id(each): each for each in self._indexes_of(step, carried, tasks)}
+                indexes = alike[kind] = list(distinct.values())
+            for positions in indexes:
+                positions.append(position)
         self._indexed = len(self.steps)
 
-    def _note_change(self, key: str, step: Step, position: int) -> None:
-        self._keys.setdefault(key, {})
-        for index in (self._changes[step.namespace, key], self._changes[None, key], self._touches[key]):
-            _note(index, position)
-
-    def _changed_keys(self, step: Step) -> list[str]:
-        parent = self.history.find(step.parent, step.branch)
-        carried = parent.changed if parent and parent.is_bookkeeping and parent.parent else ()
+    def _indexes_of(self, step: Step, carried: tuple[str, ...], tasks: list[Task]) -> Iterator[list[int]]:
+        if step.edited:
+            yield self._edits
+        if step.host_task:
+            yield self._inside[step.host_task]
         changed = [key for key in (*step.changed, *carried) if key != START]
         # Only an entrypoint keeps its input as a key.
-        return [*changed, *step.edited, *([START] if step.source == "input" else [])]
+        for key in (*changed, *step.edited, *([START] if step.source == "input" else [])):
+            yield from self._indexes_of_change(key, step)
+        if step.source == "input" and not step.namespace:
+            yield self._turns
+        for task in tasks:
+            if task.node == START:
+                yield self._turns
+            for key in () if task.caller else (*task.keys, *task.dropped):
+                self._keys.setdefault(key, {})[task.node] = None
+                yield self._touches[key]
+            yield self._visits[task.node]
+            yield from (self._routes[route] for route in routes_of(task))
+
+    def _indexes_of_change(self, key: str, step: Step) -> tuple[list[int], ...]:
+        self._keys.setdefault(key, {})
+        return self._changes[step.namespace, key], self._changes[None, key], self._touches[key]
 
 
 def routes_of(task: Task) -> list[tuple[str, str]]:
@@ -181,9 +199,8 @@ def sibling(node: str, name: str) -> str:
 
 
 def _note(positions: list[int], position: int) -> None:
-    if not positions or positions[-1] < position:
-        positions.append(position)
-    elif positions[at := bisect_left(positions, position)] != position:
+    at = bisect_left(positions, position)
+    if positions[at : at + 1] != [position]:
         positions.insert(at, position)
 
 

@@ -1,15 +1,22 @@
 """All that is known of one thread. It grows as a run goes on."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
+from operator import attrgetter
 
 from inspector.model.history import Branch, Call, Interrupt, Step, Task
 from inspector.model.path import BranchPath
+
+_ROW, _PATH = attrgetter("row"), attrgetter("path")
 
 
 class ThreadHistory:
     def __init__(self, row: int) -> None:
         self.row = row
+        self.clear()
+
+    def clear(self) -> None:
         self.branches: dict[int, Branch] = {}
         self.interrupts: list[Interrupt] = []
         # By task id, on all branches, oldest first. A task that made no call has none.
@@ -17,14 +24,17 @@ class ThreadHistory:
         self.last_call_row = 0
         self.last_step_row = 0
         self.last_task_row = 0
-        # The rows of steps with no child yet. The probe may still amend them.
+        # By branch and namespace, the rows of steps with no child yet. The probe may still amend them.
         self.unsettled: dict[tuple[int, str], int] = {}
-        self._steps: defaultdict[int, dict[str, Step]] = defaultdict(dict)
-        self._heads: defaultdict[int, dict[str, Step]] = defaultdict(dict)
-        self._tasks: defaultdict[tuple[int, str | None], dict[str, Task]] = defaultdict(dict)
-        self._paths: dict[int, BranchPath] = {}
         # Each distinct way that a task went: its node, its caller and its routes.
         self.moves: dict[tuple[str, str | None, tuple[tuple[str, bool], ...] | None], None] = {}
+        self._steps: defaultdict[int, dict[str, Step]] = defaultdict(dict)
+        self._originals: dict[str, Step] = {}
+        self._heads: defaultdict[int, dict[str, Step]] = defaultdict(dict)
+        # By branch, the namespaces of the subgraphs that have run since its last step at the top.
+        self._recent_subgraphs: defaultdict[int, set[str]] = defaultdict(set)
+        self._tasks: defaultdict[tuple[int, str], dict[str, Task]] = defaultdict(dict)
+        self._paths: dict[int, BranchPath] = {}
 
     def add_tasks(self, tasks: Iterable[Task]) -> None:
         for task in tasks:
@@ -44,18 +54,25 @@ class ThreadHistory:
         return own or [call for call in calls if call.run == task.run]
 
     def add_steps(self, steps: Iterable[Step]) -> None:
+        """New ones in the order of their rows, or amended ones."""
         for step in steps:
-            known = self._steps[step.branch].get(step.id)
-            self._steps[step.branch][step.id] = step
-            heads = self._heads[step.branch]
+            branch, namespace = step.branch, step.namespace
+            own, heads = self._steps[branch], self._heads[branch]
+            known = own.get(step.id)
+            own[step.id] = step
+            if step.copy_of is None:
+                self._originals[step.id] = step
             if known is None:
-                if not step.namespace and len(self.unsettled) > 1:
-                    self.unsettled = {at: row for at, row in self.unsettled.items() if at[0] != step.branch}
-                self.unsettled[step.branch, step.namespace] = self.last_step_row = step.row
-            if known is None or heads[step.namespace] is known:
-                heads[step.namespace] = step
-            path = self._paths.get(step.branch)
-            if path and step != known and not path.take(step):
+                heads[namespace] = step
+                self.unsettled[branch, namespace] = self.last_step_row = step.row
+                if namespace:
+                    self._recent_subgraphs[branch].add(namespace)
+                elif branch in self._recent_subgraphs:
+                    for each in self._recent_subgraphs.pop(branch):
+                        del self.unsettled[branch, each]
+            elif heads[namespace] is known:
+                heads[namespace] = step
+            if branch in self._paths and step != known and not self._paths[branch].take(step):
                 self._paths.clear()
 
     @property
@@ -66,12 +83,19 @@ class ThreadHistory:
         """A branch's own checkpoints in all namespaces, oldest first."""
         return [step for step in self._steps[branch].values() if step.copy_of is None]
 
+    def all_steps(self) -> list[Step]:
+        """Of all branches, with their copies, oldest first."""
+        return sorted((step for own in self._steps.values() for step in own.values()), key=_ROW)
+
+    def all_tasks(self) -> list[Task]:
+        return sorted((task for some in self._tasks.values() for task in some.values()), key=_ROW)
+
     def find(self, checkpoint: str | None, branch: int | None = None) -> Step | None:
         """The branch's own row of a checkpoint, or else the original."""
-        if branch is not None and (own := self._steps[branch].get(checkpoint or "")):
-            return own
-        rows = (steps.get(checkpoint or "") for steps in self._steps.values())
-        return next((step for step in rows if step and step.copy_of is None), None)
+        if checkpoint is None:
+            return None
+        own = None if branch is None else self._steps[branch].get(checkpoint)
+        return own or self._originals.get(checkpoint)
 
     def head(self, branch: int) -> Step | None:
         return self._heads[branch].get("")
@@ -83,7 +107,7 @@ class ThreadHistory:
         if head and head.next:
             recent = (step for step in self._heads[branch].values() if step.namespace)
             for step in sorted(recent, key=lambda step: len(step.namespace)):
-                host = self._tasks.get((branch, step.host_checkpoint), {}).get(step.host_task or "")
+                host = self._tasks.get((branch, step.host_checkpoint or ""), {}).get(step.host_task or "")
                 if step.host_checkpoint in found and not (host and host.status == "done"):
                     found[step.id] = step
         return list(found.values())
@@ -93,21 +117,25 @@ class ThreadHistory:
 
     def producers(self, step: Step) -> list[Task]:
         """The tasks whose writes made a step, in the order in which LangGraph applied them."""
-        tasks = self._tasks.get((step.branch, step.parent)) if step.source == "loop" else None
-        if not tasks:
-            return []
-        done = [task for task in tasks.values() if task.status == "done"]
-        return sorted(done, key=lambda task: task.path) if len(done) > 1 else done
+        tasks = self._tasks.get((step.branch, step.parent or "")) if step.source == "loop" else None
+        done = []
+        for task in tasks.values() if tasks else ():
+            if task.status == "done":
+                done.append(task)
+        return sorted(done, key=_PATH) if len(done) > 1 else done
 
     def path(self, branch: int) -> BranchPath:
-        if branch not in self._paths:
-            record, shared = self.branches[branch], []
-            if record.parent is not None:
-                shared = [
-                    step for step in self.path(record.parent).steps if step.row <= (record.forked_at or 0)
-                ]
-            own = [step for step in self.steps(branch) if not step.is_bookkeeping]
-            self._paths[branch] = BranchPath(self, branch, shared, own)
+        # Forks of forks may go deeper than Python can recurse.
+        missing: list[Branch] = []
+        row: int | None = branch
+        while row is not None and row not in self._paths:
+            missing.append(self.branches[row])
+            row = missing[-1].parent
+        for record in reversed(missing):
+            before = [] if record.parent is None else self._paths[record.parent].steps
+            shared = before[: bisect_right(before, record.forked_at or 0, key=_ROW)]
+            own = [step for step in self.steps(record.row) if not step.is_bookkeeping]
+            self._paths[record.row] = BranchPath(self, record.row, shared, own)
         return self._paths[branch]
 
     def waiting(self, branch: int) -> list[Interrupt]:

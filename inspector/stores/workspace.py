@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
@@ -14,9 +14,10 @@ from inspector.model.history import Branch, Call, Interrupt, Step, Task, ThreadS
 from inspector.model.thread_history import ThreadHistory
 from inspector.model.values import Value
 from inspector.probe import tables, wire
-from inspector.probe.description import START, RecordedCode
+from inspector.probe.description import RecordedCode
 from inspector.probe.protocol import RunEnded
 from inspector.stores.home import workspace_folder
+from inspector.stores.state import LazyState
 from inspector.stores.thread_locks import ThreadLocks
 from inspector.stores.workspace_values import WorkspaceValues
 
@@ -33,9 +34,19 @@ JOIN (SELECT thread, max(row) AS newest, max(updated) AS updated, count(*) AS br
 JOIN branches AS newest ON newest.row = totals.newest
 WHERE coalesce(graph = ?, 1) AND coalesce(threads.id = ?, 1) ORDER BY totals.updated DESC
 """
+_BRANCHES = """
+SELECT row, id, title, parent, forked_at, status, reason, failure, updated FROM branches
+WHERE thread = ? ORDER BY row
+"""
 _IN_THREAD = "branch IN (SELECT row FROM branches WHERE thread = ?)"
-_STEP_COLUMNS = ", ".join(Step._fields).replace("number", "step")
-_TASK_COLUMNS = ", ".join(Task._fields)
+# What repeats from row to row is read as JSON, which is then parsed once and shared.
+_STEP_COLUMNS = """
+    row, branch, id, parent, copy_of, namespace, owner, host_checkpoint, host_task, step, source, time,
+    '[' || run || ',' || next || ',' || changed || ',' || coalesce(edited, '[]') || ']'"""
+_TASK_COLUMNS = """
+    row, branch, checkpoint, id, json_array(node, path, caller, is_graph, status), ended, seconds, tokens,
+    writes, printf('[%d,%d,%d,%s,%s,%s,%s]', run, gotos, swallowed, keys, routes, decisions, dropped),
+    failure"""
 _CALL_COLUMNS = ", ".join(Call._fields)
 _INTERRUPT_COLUMNS = (
     "row, branch, checkpoint, task, node, id, status, asked, value, response_schema, answered, answer"
@@ -93,48 +104,30 @@ class Workspace:
         return int(self._rows(query, json.dumps(graphs))[0][0])
 
     def refresh(self, history: ThreadHistory) -> None:
-        thread, unsettled = history.row, json.dumps(list(history.unsettled.values()))
+        thread = history.row
+        # A first read goes by the thread's index, and later ones by the few rows at the end.
+        in_thread = f"+{_IN_THREAD}" if history.last_step_row else _IN_THREAD
+
+        def since(last: int, table: str, columns: str, amended: Iterable[int] = ()) -> sqlite3.Cursor:
+            query = f"""SELECT {columns} FROM {table} WHERE row IN (
+                SELECT row FROM {table} WHERE row > ? AND {in_thread} UNION ALL SELECT value FROM json_each(?)
+            ) ORDER BY row"""
+            return self._database.execute(query, (last, thread, json.dumps(list(amended))))
+
         with self._errors(), self._database:
             # One snapshot, so that no step is read without its branch or its tasks.
             self._database.execute("BEGIN")
-            branches = self._rows(
-                "SELECT row, id, title, parent, forked_at, status, reason, failure, updated FROM branches"
-                " WHERE thread = ? ORDER BY row",
-                thread,
-            )
-            # A first read goes by the thread's index, and later ones by the few rows at the end.
-            new = f"row > ? AND {'+' if history.last_step_row else ''}{_IN_THREAD}"
-            tasks = self._rows(
-                f"SELECT {_TASK_COLUMNS} FROM tasks WHERE {new}", history.last_task_row, thread
-            )
-            calls = self._rows(
-                f"SELECT {_CALL_COLUMNS} FROM calls WHERE {new}", history.last_call_row, thread
-            )
-            steps = self._rows(
-                f"SELECT {_STEP_COLUMNS} FROM checkpoints WHERE {new}", history.last_step_row, thread
-            )
-            steps += self._rows(
-                f"SELECT {_STEP_COLUMNS} FROM checkpoints WHERE row IN (SELECT value FROM json_each(?))",
-                unsettled,
-            )
-            asked = self._rows(
-                f"SELECT {_INTERRUPT_COLUMNS} FROM interrupts WHERE {_IN_THREAD} ORDER BY row", thread
-            )
-        history.branches = {
-            row[0]: self._truthful(Branch(*(*row[:7], row[7] and wire.loads(row[7]), row[8])), thread)
-            for row in branches
-        }
-        history.add_tasks(map(_task, sorted(tasks)))
-        history.add_calls(map(Call._make, sorted(calls)))
-        history.add_steps(map(_step, sorted(steps)))
-        history.interrupts = [self._interrupt(row) for row in asked]
+            history.branches = {row[0]: self._branch(row, thread) for row in self._rows(_BRANCHES, thread)}
+            history.add_tasks(map(_task, since(history.last_task_row, "tasks", _TASK_COLUMNS)))
+            history.add_calls(map(Call._make, since(history.last_call_row, "calls", _CALL_COLUMNS)))
+            steps = since(history.last_step_row, "checkpoints", _STEP_COLUMNS, history.unsettled.values())
+            history.add_steps(map(_step, steps))
+            query = f"SELECT {_INTERRUPT_COLUMNS} FROM interrupts WHERE {_IN_THREAD} ORDER BY row"
+            history.interrupts = [self._interrupt(row) for row in self._rows(query, thread)]
 
     def state(self, step: Step) -> Mapping[str, Value]:
         rows = self._rows("SELECT state FROM checkpoints WHERE row = ?", step.row)
-        blobs = json.loads(rows[0][0]) if rows else {}
-        if any(node.endswith(START) for node in step.next):
-            blobs.pop(START, None)
-        return self.values.mapping(blobs)
+        return LazyState(step, json.loads(rows[0][0]) if rows else {}, self.values.get)
 
     def writes(self, task: Task) -> list[tuple[str, Value]]:
         return [] if task.writes is None else self.values.writes(task.writes)
@@ -235,6 +228,9 @@ class Workspace:
                     return replace(record, status="stopped", reason="crash")
         return record
 
+    def _branch(self, row: Any, thread: int) -> Branch:
+        return self._truthful(Branch(*(*row[:7], row[7] and wire.loads(row[7]), row[8])), thread)
+
     def _interrupt(self, row: Any) -> Interrupt:
         *start, value, schema, answered, answer = row
         given = None if answer is None else self.values.get(answer)
@@ -262,20 +258,17 @@ class Workspace:
 
 
 def _task(row: Any) -> Task:
-    *plain, keys, routes, decisions, dropped, failure = row
-    lists = _tuple(keys), _tuple(routes), _tuple(decisions), _tuple(dropped)
-    return Task._make((*plain, *lists, failure and wire.loads(failure)))
+    failure = row[10] and wire.loads(row[10])
+    return Task._make(row[:4] + _tuples(row[4]) + row[5:9] + _tuples(row[9]) + (failure,))
 
 
 def _step(row: Any) -> Step:
-    *plain, following, changed, edited = row
-    return Step._make((*plain, _tuple(following), _tuple(changed), _tuple(edited)))
+    return Step._make(row[:-1] + _tuples(row[-1]))
 
 
-# The same few lists repeat at every step.
-@lru_cache(maxsize=4096)
-def _tuple(text: str | None) -> tuple[Any, ...]:
+@lru_cache(maxsize=1024)
+def _tuples(text: str) -> Any:
     def frozen(value: Any) -> Any:
         return tuple(map(frozen, value)) if isinstance(value, list) else value
 
-    return tuple(frozen(json.loads(text or "[]")))
+    return frozen(json.loads(text))

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from itertools import starmap
+from typing import Any, Literal
 
 from inspector.model.values import Unreadable, Value
 from inspector.probe import names
@@ -17,7 +18,10 @@ from inspector.stores.foreign.rows import SEPARATOR
 _NOT_STORED = Unreadable("not stored")
 
 
-class Shape(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """What a task wrote to. Tasks that wrote the same share one."""
+
     channels: tuple[str, ...]
     keys: tuple[str, ...]
     targets: tuple[str, ...]
@@ -27,33 +31,31 @@ class Shape(NamedTuple):
 class Attempt:
     """All attempts of a task share its rows, so an error or an interrupt may be long past."""
 
-    # Most tasks keep these, and a long thread has many tasks.
-    sends: tuple[str, ...] = ()
-    mark: str | None = None
-    interrupts: Blob | None = None
-    answers: Blob | None = None
-    error: Blob | None = None
-    is_uncertain = False
-    # For a task that an entrypoint called.
-    is_called = False
+    __slots__ = (
+        *("namespace", "checkpoint", "id", "path", "shape", "name", "status"),
+        *("sends", "mark", "interrupts", "answers", "error", "is_uncertain", "is_called"),
+    )
 
     def __init__(self, namespace: str, checkpoint: str, task: str, path: str, written: str) -> None:
-        self.namespace, self.checkpoint, self.id, self.path = namespace, checkpoint, task, path
-        self.shape = _shape(written)
-        self.name = _pulled(path)
-        self.status: Literal["done", "failed", "waiting"] = "done" if self.shape.has_result else "waiting"
+        self.namespace, self.checkpoint, self.id = namespace, checkpoint, task
+        self.path, self.name = _named(path)
+        self.shape = shape = _shape(written)
+        self.status: Literal["done", "failed", "waiting"] = "done" if shape.has_result else "waiting"
+        self.sends: tuple[str, ...] = ()
+        self.mark: str | None = None
+        self.interrupts: Blob | None = None
+        self.answers: Blob | None = None
+        self.error: Blob | None = None
+        self.is_uncertain = False
+        # For a task that an entrypoint called.
+        self.is_called = False
 
-    def note(self, channel: str, blob: Blob) -> None:
-        if channel == names.SENDS:
-            self.sends += (channels.send_target(blob.data),)
-        elif channel == names.INTERRUPT:
-            self.interrupts = blob
-        elif channel == names.RESUME:
-            self.answers = blob
-        elif channel == names.ERROR:
-            self.error = blob
-        elif channels.is_node_mark(channel, blob):
-            self.mark = channel
+    def note(self, signals: list[tuple[str, Blob]]) -> None:
+        latest = dict(signals)
+        self.interrupts, self.answers = latest.get(names.INTERRUPT), latest.get(names.RESUME)
+        self.error = latest.get(names.ERROR)
+        self.sends = tuple(channels.send_target(blob.data) for name, blob in signals if name == names.SENDS)
+        self.mark = next((name for name, blob in latest.items() if channels.is_node_mark(name, blob)), None)
 
     def name_in_interrupt(self, contents: Contents) -> str:
         """Before 0.6 an interrupt holds the namespace of its task."""
@@ -78,15 +80,17 @@ class Question:
     answer: Value = None
 
 
-def attempts_by_checkpoint(tasks: Iterable[Any], signals: Iterable[Any]) -> dict[str, tuple[Attempt, ...]]:
+def attempts_by_checkpoint(tasks: Iterable[Any], signals: Iterable[Any]) -> dict[str, list[Attempt]]:
     """From one thread's rows of `Rows.tasks` and `Rows.signals`."""
-    found: dict[str, dict[str, Attempt]] = {}
-    for row in tasks:
-        found.setdefault(row[1], {})[row[2]] = Attempt(*row)
+    found: dict[str, list[Attempt]] = {}
+    signalled: dict[tuple[str, str], list[tuple[str, Blob]]] = {}
     for _, checkpoint, task, channel, kind, data in signals:
-        if attempt := found.get(checkpoint, {}).get(task):
-            attempt.note(channel, Blob(kind, data or b""))
-    return {checkpoint: tuple(some.values()) for checkpoint, some in found.items()}
+        signalled.setdefault((checkpoint, task), []).append((channel, Blob(kind, data or b"")))
+    for attempt in starmap(Attempt, tasks):
+        found.setdefault(attempt.checkpoint, []).append(attempt)
+        if own := signalled.get((attempt.checkpoint, attempt.id)):
+            attempt.note(own)
+    return found
 
 
 def settle(attempts: Sequence[Attempt], contents: Contents, *, went_on: bool) -> list[Question]:
@@ -108,7 +112,7 @@ def settle(attempts: Sequence[Attempt], contents: Contents, *, went_on: bool) ->
         ),
     )
     # An interrupt reaches every task around the one that asked.
-    hosts = {names.task_of(part) for each in asking for part in each.namespace.split("|")}
+    hosts = _hosts(asking)
     asked = {each.id: _interrupts(each, contents) for each in asking if each.id not in hosts}
     askers = {one["id"]: each for each in asking for one in asked.get(each.id, ())}
     questions = [
@@ -117,10 +121,11 @@ def settle(attempts: Sequence[Attempt], contents: Contents, *, went_on: bool) ->
         if (own := [one for one in asked.get(each.id, ()) if askers[one["id"]] is each])
         for question in _questions(each, own, outside, contents)
     ]
-    waiting = [each.attempt for each in questions if each.status == "waiting"]
+    waiting = {each.attempt.id for each in questions if each.status == "waiting"}
+    waiting |= _hosts(each.attempt for each in questions if each.status == "waiting")
     unfinished = {each.namespace for each in tasks if not each.shape.has_result}
     for each in tasks:
-        if each.error is None or any(one is each or each.id in one.namespace for one in waiting):
+        if each.error is None or each.id in waiting:
             continue
         # A node whose router failed has a result too. So has one that succeeded later, but then the step
         # would have ended, unless another task holds it up.
@@ -140,6 +145,11 @@ def standing(
     if any(each.status == "waiting" for each in questions):
         return "paused", "interrupt"
     return ("stopped" if scheduled or statuses else "finished"), ""
+
+
+def _hosts(attempts: Iterable[Attempt]) -> set[str]:
+    """The ids of the tasks around them."""
+    return {names.task_of(part) for each in attempts for part in each.namespace.split("|")}
 
 
 def _interrupts(attempt: Attempt, contents: Contents) -> list[dict[str, Value]]:
@@ -183,5 +193,6 @@ def _shape(joined: str) -> Shape:
 
 
 @lru_cache(maxsize=4096)
-def _pulled(path: str) -> str:
-    return names.pulled_node(path) or ""
+def _named(path: str) -> tuple[str, str]:
+    """The path, as one object for all the tasks that have it, and the node that it names."""
+    return path, names.pulled_node(path) or ""

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from functools import lru_cache
 
 import xxhash
 
@@ -23,6 +24,7 @@ _SEND = re.compile(rb'\xa4Send[\x92-\x95](?:([\xa0-\xbf])|\xd9(.))(.*)|"node": ?
 _UUID_EPOCH = 0x01B21DD213814000
 
 
+@lru_cache(maxsize=4096)
 def is_state(channel: str) -> bool:
     return names.is_state(channel) and not channel.startswith(_ROUTING)
 
@@ -31,6 +33,11 @@ def target_of(channel: str) -> str | None:
     if channel.startswith(_ROUTING) and not channel.endswith("::then"):
         return channel.rpartition(":")[2]
     return None
+
+
+def host_part(namespace: str) -> str:
+    """The "NODE:TASK" that ran a subgraph. A task's later subgraphs have a number after it."""
+    return next((part for part in reversed(namespace.split("|")) if not part.isdigit()), "")
 
 
 def is_node_mark(channel: str, blob: Blob) -> bool:
@@ -51,10 +58,11 @@ def send_target(start: bytes) -> str:
 def time_of(checkpoint: str) -> float:
     """Checkpoint ids are UUIDs of version 6, which begin with their time."""
     try:
-        ticks = int(checkpoint[:8] + checkpoint[9:13] + checkpoint[15:18], 16)
+        start = int(checkpoint[:18].replace("-", ""), 16)
     except ValueError:
         return 0.0
-    return max(ticks - _UUID_EPOCH, 0) / 1e7 if checkpoint[14:15] == "6" else 0.0
+    ticks = (start >> 16 << 12 | start & 0xFFF) - _UUID_EPOCH
+    return ticks / 1e7 if ticks > 0 and start & 0xF000 == 0x6000 else 0.0
 
 
 def task_ids(checkpoint: str, namespace: str, number: int, node: str, cause: str) -> tuple[str, str]:

@@ -1,10 +1,9 @@
 """Splits checkpoints into a blob for each channel, and decodes blobs when they are needed."""
 
 import json
-from collections import OrderedDict
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
 
 import ormsgpack
 
@@ -14,36 +13,12 @@ from inspector.probe import names
 from inspector.stores.foreign import channels
 from inspector.stores.foreign.records import Blob, Place, Resolver
 from inspector.stores.foreign.rows import Rows, StoredCheckpoint
+from inspector.stores.recent import Recent
 
-T = TypeVar("T")
 DAMAGED = Unreadable("this checkpoint is damaged")
-_MOST_KEPT_BYTES = 16 * 2**20
-# Even the largest stay for two steps, since every diff needs both.
-_FEWEST_KEPT = 4
 
 
-class Recent(Generic[T]):
-    """The entries that were used last, up to a total size."""
-
-    def __init__(self) -> None:
-        self._entries: OrderedDict[Hashable, tuple[T, int]] = OrderedDict()
-        self._size = 0
-
-    def get(self, key: Hashable) -> T | None:
-        if key not in self._entries:
-            return None
-        self._entries.move_to_end(key)
-        return self._entries[key][0]
-
-    def keep(self, key: Hashable, entry: T, size: int) -> None:
-        self._size += size + 300 - self._entries.pop(key, (entry, 0))[1]
-        self._entries[key] = entry, size + 300
-        while self._size > _MOST_KEPT_BYTES and len(self._entries) > _FEWEST_KEPT:
-            self._size -= self._entries.popitem(last=False)[1][1]
-
-
-@dataclass(frozen=True)
-class Body:
+class Body(NamedTuple):
     values: dict[str, Blob]
     # All else, in which objects are still packed, and the type that it was stored as.
     rest: dict[str, Value]
@@ -62,18 +37,18 @@ class Body:
 class Contents:
     def __init__(self, rows: Rows) -> None:
         self.rows = rows
-        self.decoder = Decoder()
+        self._decoder = Decoder()
         self.resolve: Resolver | None = None
         self.recent_bodies: Recent[Body] = Recent()
-        self._values: Recent[Value] = Recent()
+        self._values: Recent[Value] = Recent(48 * 2**20)
 
     def value(self, blob: Blob) -> Value:
         if (known := self._values.get(blob)) is not None:
             return known
         kind, data = self._readable(blob)
-        value = self.decoder.decode(data, kind)
+        value, size = self._decoder.weighed(data, kind)
         if not isinstance(value, Unreadable):
-            self._values.keep(blob, value, len(data))
+            self._values.keep(blob, value, len(blob.data) + size)
         return value
 
     def body(self, place: Place) -> Body | Unreadable:
@@ -98,7 +73,7 @@ class Contents:
     def _split(self, stored: StoredCheckpoint) -> Body | Unreadable:
         kind, data = self._readable(stored.body)
         if not can_decode(kind) or len(data) > MOST_BYTES:
-            refusal: Unreadable = self.decoder.decode(data, kind)
+            refusal: Unreadable = self._decoder.decode(data, kind)
             return refusal
         try:
             rest = json.loads(data) if kind == "json" else _unpack(data)
@@ -109,7 +84,7 @@ class Contents:
             elif stored.sends:
                 values[names.SENDS] = pack([_unpack(each.data) for each in stored.sends], "msgpack")
             tables = (rest["channel_versions"], rest["versions_seen"], *rest["versions_seen"].values())
-            if all(type(table) is dict and all(type(name) is str for name in table) for table in tables):
+            if {*map(type, tables)} == {dict} and {*map(type, chain(*tables))} <= {str}:
                 return Body(values | stored.values, rest | {"channel_values": {}}, kind)
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError, MemoryError):
             pass

@@ -40,9 +40,8 @@ def delta_at(tree: Tree, saved: Saved, key: str) -> Delta | Unreadable:
     return Delta(saved.owner, key, seed, tuple(writes))
 
 
-def value_of(delta: Delta, contents: Contents) -> Value:
-    if contents.resolve and (exact := contents.resolve(delta)) is not None:
-        return contents.value(Blob("msgpack", exact))
+def rebuilt(delta: Delta, contents: Contents) -> Value:
+    """As far as that can be done without the reducer."""
     value = contents.value(delta.seed) if delta.seed else []
     updates: list[Value] = []
     for write in map(contents.value, delta.writes):

@@ -26,7 +26,7 @@ class Naming:
         """What the step before wrote nearly always tells. Checkpoints are only read where it does not."""
         for saved in checkpoints:
             if ":" in saved.namespace and saved.parent is None:
-                last = next(part for part in reversed(saved.namespace.split("|")) if not part.isdigit())
+                last = channels.host_part(saved.namespace)
                 self.hosts[names.task_of(last)] = last.partition(":")[0]
         hard = [saved for saved in checkpoints if not self._name_from_writes(saved)]
         old_ends = [saved for saved in checkpoints if saved.has_marks and not saved.children]
@@ -54,7 +54,7 @@ class Naming:
             elif name := self._given_name(saved, each):
                 each.name, each.path = name, each.path or _pulled(name)[2]
         if len(saved.attempts) > 1:
-            saved.attempts = tuple(sorted(saved.attempts, key=lambda each: each.path))
+            saved.attempts = sorted(saved.attempts, key=lambda each: each.path)
         return all(each.name for each in unnamed)
 
     def _given_name(self, saved: Saved, attempt: Attempt) -> str:
@@ -75,14 +75,13 @@ class Naming:
         if saved.was_edited:
             # Older versions file an edit's writes under its parent.
             edits = {each for each in unnamed if not each.path}
-            saved.attempts = tuple(each for each in saved.attempts if each not in edits)
+            saved.attempts = [each for each in saved.attempts if each not in edits]
             unnamed = [each for each in unnamed if each not in edits]
         left = Counter(own.next if own else ()) - Counter(each.name for each in saved.attempts)
+        name = next(iter(left)) if len(left) == 1 else channels.UNKNOWN
+        is_uncertain = name == channels.UNKNOWN or left.total() != len(unnamed)
         for each in unnamed:
-            each.name = next(iter(left)) if len(left) == 1 else channels.UNKNOWN
-            each.is_uncertain = (
-                len(left) != 1 or left.total() != len(unnamed) or each.name == channels.UNKNOWN
-            )
+            each.name, each.is_uncertain = name, is_uncertain
 
     def _learn_edges(self, end: Saved) -> None:
         if outline := self._tree.outline(end):
@@ -128,12 +127,8 @@ def _guesses(own: Outline | None, outlines: list[Outline]) -> Iterator[Guess]:
         yield _pulled(node, START)
         # 0.2 counts only the channels that fired.
         yield from (_pulled(node, channel) for channel in fired)
-        if (
-            len(
-                several := [each for each in fired if any(each in one.seen.get(node, ()) for one in outlines)]
-            )
-            > 1
-        ):
+        several = [each for each in fired if any(each in one.seen.get(node, ()) for one in outlines)]
+        if len(several) > 1:
             yield _pulled(node, *several)
 
 

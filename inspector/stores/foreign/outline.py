@@ -38,6 +38,12 @@ def outline_of(body: Body, contents: Contents) -> Outline:
     return Outline(digests, versions, seen, fired, sends, (*sorted(pulled), *sends))
 
 
+def scheduled_in(body: Body, contents: Contents) -> tuple[str, ...]:
+    """Most heads have finished, and hold nothing but their state."""
+    is_idle = START not in body.values and len(body.state) == len(body.values)
+    return () if is_idle else outline_of(body, contents).next
+
+
 def _target(send: Value) -> str:
     return str(send.get("node")) if isinstance(send, dict) else channels.UNKNOWN
 

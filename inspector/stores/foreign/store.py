@@ -1,9 +1,10 @@
 """The history of the threads in an application's own store."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count
+from operator import call
 
 from inspector.model.decoding import can_decode
 from inspector.model.errors import UserError
@@ -11,18 +12,22 @@ from inspector.model.history import Step, Task, ThreadSummary, WaitingInterrupt
 from inspector.model.secrets import Mask
 from inspector.model.thread_history import ThreadHistory
 from inspector.model.values import Unreadable, Value
-from inspector.probe.description import START, RecordedCode
-from inspector.stores.foreign.contents import Body, Contents, Recent, pack
-from inspector.stores.foreign.deltas import delta_at, value_of
+from inspector.probe.description import RecordedCode
+from inspector.stores.foreign.contents import Body, Contents, pack
+from inspector.stores.foreign.deltas import delta_at, rebuilt
 from inspector.stores.foreign.records import Blob, Delta, Place, RawCheckpoint, Resolver
 from inspector.stores.foreign.rows import Rows, Unreachable
 from inspector.stores.foreign.summaries import Summaries
 from inspector.stores.foreign.thread_index import ThreadIndex
 from inspector.stores.foreign.tree import Saved, Tree, read_metadata
+from inspector.stores.recent import Recent
+from inspector.stores.state import LazyState
 
 MOST_THREADS_IN_INBOX = 100
 # Holds the reason in a state that cannot be read and whose keys are unknown.
 WHOLE_STATE = "(state)"
+# A state holds blobs up to this size itself. Larger ones are read again once they have left the cache.
+_SMALL_BYTES = 4096
 
 
 class CheckpointStore:
@@ -37,7 +42,7 @@ class CheckpointStore:
         self._rows = rows
         self._contents = Contents(rows)
         self._summaries = Summaries(self._contents, self._thread_row, Mask())
-        self._deltas: Recent[Delta] = Recent()
+        self._deltas: Recent[tuple[Delta, Value]] = Recent()
         self._new_rows = count(1)
         self._thread_rows: dict[str, int] = {}
         self._thread_ids: dict[int, str] = {}
@@ -88,13 +93,13 @@ class CheckpointStore:
         thread_id: str | None = None,
         limit: int | None = None,
     ) -> list[ThreadSummary]:
-        """A store does not say which graph ran a thread, so `graph` changes nothing."""
-        asked, only = (search.strip(), thread_id, limit), [] if thread_id is None else [thread_id]
+        """A store does not say which graph ran a thread, so each is taken for one of `graph`."""
+        asked, only = (search.strip(), thread_id, limit, graph), [] if thread_id is None else [thread_id]
         # No store can hold these, and no driver would send them.
         if any(char == "\0" or "\ud800" <= char <= "\udfff" for char in search + (thread_id or "")):
             return []
         with suppress(Unreachable), self._reading():
-            page = self._summaries.of(self._rows.threads(asked[0], only, limit))
+            page = self._summaries.of(self._rows.threads(asked[0], only, limit), graph or "")
             self._pages.keep(asked, page, 500 * len(page))
         return list(self._pages.get(asked) or ())
 
@@ -118,12 +123,16 @@ class CheckpointStore:
             return dict.fromkeys(step.changed or [WHOLE_STATE], Unreadable(str(error)))
         if isinstance(body, Unreadable):
             return dict.fromkeys(tree.keys_written(saved) or [WHOLE_STATE], body)
-        loaders = {key: partial(self._contents.value, blob) for key, blob in body.state.items()}
+        place = tree.place(saved)
+        loaders = {
+            key: partial(self._contents.value, blob)
+            if len(blob.data) <= _SMALL_BYTES
+            else partial(self._large_value, place, key)
+            for key, blob in body.state.items()
+        }
         for key in _delta_keys(tree, saved, body):
             loaders[key] = partial(self._rebuilt, tree, saved, key)
-        if any(node.endswith(START) for node in step.next):
-            loaders.pop(START, None)
-        return _State(loaders)
+        return LazyState(step, loaders, call)
 
     def writes(self, task: Task) -> list[tuple[str, Value]]:
         try:
@@ -206,6 +215,15 @@ class CheckpointStore:
         with self._reading():
             return self._contents.body(place)
 
+    def _large_value(self, place: Place, key: str) -> Value:
+        try:
+            body = self._body(place)
+        except Unreachable as error:
+            return Unreadable(str(error))
+        if isinstance(body, Unreadable):
+            return body
+        return self._contents.value(body.values[key]) if key in body.values else Unreadable("deleted")
+
     def _noted_writes(self, task: Task) -> list[tuple[str, Value]]:
         tree, saved = self._locate(task.branch, task.id.partition("/")[0])
         with self._reading():
@@ -243,40 +261,20 @@ class CheckpointStore:
         return tree, tree.saved[checkpoint]
 
     def _rebuilt(self, tree: Tree, saved: Saved, key: str) -> Value:
-        if (delta := self._deltas.get((saved, key))) is None:
+        if (known := self._deltas.get((saved, key))) is None:
             try:
                 with self._reading():
-                    found = delta_at(tree, saved, key)
+                    delta = delta_at(tree, saved, key)
             except Unreachable as error:
                 return Unreadable(str(error))
-            if isinstance(found, Unreadable):
-                return found
-            delta = found
-            blobs = filter(None, (delta.seed, *delta.writes))
-            self._deltas.keep((saved, key), delta, sum(len(blob.data) for blob in blobs))
-        return value_of(delta, self._contents)
+            if isinstance(delta, Unreadable):
+                return delta
+            size = sum(len(blob.data) for blob in (delta.seed, *delta.writes) if blob)
+            known = self._deltas.keep((saved, key), (delta, rebuilt(delta, self._contents)), size)
+        exact = self.resolve(known[0]) if self.resolve else None
+        return known[1] if exact is None else self._contents.value(Blob("msgpack", exact))
 
 
 def _delta_keys(tree: Tree, saved: Saved, body: Body) -> list[str]:
     """Those that have been written by now."""
     return [key for key in tree.deltas.get(saved.owner, ()) if key in body.rest["channel_versions"]]
-
-
-class _State(Mapping[str, Value]):
-    def __init__(self, loaders: Mapping[str, Callable[[], Value]]) -> None:
-        self._loaders = loaders
-        self._loaded: dict[str, Value] = {}
-
-    def __getitem__(self, key: str) -> Value:
-        if key not in self._loaded:
-            self._loaded[key] = self._loaders[key]()
-        return self._loaded[key]
-
-    def __contains__(self, key: object) -> bool:
-        return key in self._loaders
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._loaders)
-
-    def __len__(self) -> int:
-        return len(self._loaders)

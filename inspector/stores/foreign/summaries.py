@@ -12,9 +12,9 @@ from inspector.model.values import Unreadable
 from inspector.probe import names
 from inspector.probe.description import START
 from inspector.stores.foreign import channels
-from inspector.stores.foreign.attempts import attempts_by_checkpoint, settle, standing
+from inspector.stores.foreign.attempts import Attempt, Question, attempts_by_checkpoint, settle, standing
 from inspector.stores.foreign.contents import Body, Contents
-from inspector.stores.foreign.outline import outline_of
+from inspector.stores.foreign.outline import scheduled_in
 from inspector.stores.foreign.records import Place
 from inspector.stores.foreign.rows import ThreadRow
 
@@ -30,7 +30,7 @@ class Summaries:
         # By thread that waits: something that changes with its head's rows.
         self.marks: dict[str, int] = {}
 
-    def of(self, threads: list[ThreadRow]) -> list[ThreadSummary]:
+    def of(self, threads: list[ThreadRow], graph: str = "") -> list[ThreadSummary]:
         self._read_titles(threads)
         self._read_heads(threads)
         rows, heads = self._contents.rows, [(each.id, each.head) for each in threads if each.head]
@@ -40,29 +40,34 @@ class Summaries:
             tasks[row[-1]].append(row[:-1])
         for row in rows.signals([head for head in heads if head[0] in tasks]):
             signals[row[0]].append(row)
-        return [self._summary(each, tasks[each.id], signals[each.id]) for each in threads]
+        return [self._summary(each, graph, tasks.get(each.id), signals[each.id]) for each in threads]
 
-    def _summary(self, thread: ThreadRow, tasks: list[Any], signals: list[Any]) -> ThreadSummary:
-        attempts = [each for some in attempts_by_checkpoint(tasks, signals).values() for each in some]
-        questions = settle(attempts, self._contents, went_on=False) if signals else []
-        if questions:
-            self.marks[thread.id] = hash((thread, *tasks, *signals))
+    def _summary(
+        self, thread: ThreadRow, graph: str, tasks: list[Any] | None, signals: list[Any]
+    ) -> ThreadSummary:
+        scheduled = self._scheduled.get(thread.id, (None, (channels.UNKNOWN,)))[1]
+        attempts: list[Attempt] = []
+        questions: list[Question] = []
+        if tasks:
+            attempts = [each for some in attempts_by_checkpoint(tasks, signals).values() for each in some]
+            if questions := settle(attempts, self._contents, went_on=False):
+                self.marks[thread.id] = hash((thread, *tasks, *signals))
         return ThreadSummary(
             self._row_of(thread.id),
-            "",
+            graph,
             thread.id,
             self._titles.get(thread.id, (None, ""))[1] or self.mask.text(thread.id),
-            *standing(attempts, questions, self._scheduled.get(thread.id, (None, (channels.UNKNOWN,)))[1]),
+            *standing(attempts, questions, scheduled),
             channels.time_of(thread.newest),
             max(thread.branches, 1),
             thread.checkpoints,
             sum(each.status == "waiting" for each in questions),
+            is_outside=True,
         )
 
     def _read_titles(self, threads: list[ThreadRow]) -> None:
-        for place, body in self._contents.bodies(
-            _unread(self._titles, {each.id: each.first for each in threads})
-        ):
+        wanted = _unread(self._titles, {each.id: each.first for each in threads})
+        for place, body in self._contents.bodies(wanted):
             self._titles[place.thread] = place.id, self._title(body) if isinstance(body, Body) else ""
 
     def _read_heads(self, threads: list[ThreadRow]) -> None:
@@ -70,7 +75,7 @@ class Summaries:
         unreadable = []
         for place, body in self._contents.bodies(wanted, digested=True):
             if isinstance(body, Body):
-                self._scheduled[place.thread] = place.id, outline_of(body, self._contents).next
+                self._scheduled[place.thread] = place.id, scheduled_in(body, self._contents)
             else:
                 self._scheduled[place.thread] = None, ()
                 unreadable.append(place)

@@ -1,7 +1,7 @@
 """One thread's history, kept up with its rows by reading only those from its head on."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -24,14 +24,14 @@ class ThreadIndex:
         self._contents = contents
         self._new_rows = new_rows
         # These outlive a fresh start, so that a cursor still points at the same thing after it.
-        self._rows: dict[object, int] = {}
+        self._rows: defaultdict[object, int] = defaultdict(new_rows.__next__)
         self.forget()
 
     def forget(self) -> None:
         self.is_stale = False
         # For the inbox, which need not read a thread again while its head looks the same.
         self.seen_as: int | None = None
-        self.tree = Tree(self._thread, self._contents, self._row_of)
+        self.tree = Tree(self._thread, self._contents, self._rows.__getitem__)
         self.branches: dict[int, Branch] = {}
         self._steps = Steps(self.tree)
         self._interrupts: dict[str, list[Interrupt]] = {}
@@ -68,19 +68,16 @@ class ThreadIndex:
     def fill(self, history: ThreadHistory) -> None:
         if history not in self._given:
             # What it has may no longer hold.
-            ThreadHistory.__init__(history, history.row)
+            history.clear()
         for tasks, steps in self._batches[self._given.get(history, 0) :]:
             history.add_tasks(tasks)
             history.add_steps(steps)
         self._given[history] = len(self._batches)
         history.branches, history.interrupts = dict(self.branches), self.interrupts
 
-    def _row_of(self, key: object) -> int:
-        return self._rows.get(key) or self._rows.setdefault(key, next(self._new_rows))
-
     def _step_row(self, key: object) -> int:
         """Rows rise with time, so those after a checkpoint that arrived late are numbered again."""
-        row = self._rows.get(key, 0)
+        row = self._rows[key]
         if row <= self._last_row:
             row = self._rows[key] = next(self._new_rows)
         self._last_row = row
@@ -101,7 +98,7 @@ class ThreadIndex:
             now = attempts.get(saved.id, ())
             if saved.children and _written(saved.attempts) != _written(now):
                 return False
-        lines, edges = len(tree.lines), sum(map(len, self._steps.naming.edges.values()))
+        layout = self._layout()
         checkpoints, copies = list(known), {}
         for header in tail[0][len(known) :]:
             saved = tree.add(*header)
@@ -114,21 +111,21 @@ class ThreadIndex:
         for saved in checkpoints:
             saved.attempts = attempts.get(saved.id, ())
         self._steps.prepare(checkpoints)
-        if not is_first and (lines, edges) != (
-            len(tree.lines),
-            sum(map(len, self._steps.naming.edges.values())),
-        ):
+        if not is_first and layout != self._layout():
             return False
-        self._tell(checkpoints, copies, self._settle(checkpoints) if tail[2] else {})
+        self._tell(checkpoints, copies, self._settle(checkpoints, {row[1] for row in tail[2]}))
         self._move_on(tail)
         return True
 
-    def _settle(self, checkpoints: list[Saved]) -> dict[Saved, list[Question]]:
-        groups: defaultdict[Saved, list[Attempt]] = defaultdict(list)
-        for saved in checkpoints:
-            groups[saved.top] += saved.attempts
+    def _layout(self) -> tuple[int, int]:
+        """How many branches and plain edges are known."""
+        return len(self.tree.lines), sum(map(len, self._steps.naming.edges.values()))
+
+    def _settle(self, checkpoints: list[Saved], signalled: set[str]) -> dict[Saved, list[Question]]:
+        tops = {saved.top for saved in checkpoints if saved.id in signalled}
         found = {}
-        for top, attempts in groups.items():
+        for top, inside in _under(tops, checkpoints).items():
+            attempts = [each for saved in inside for each in saved.attempts]
             if any(each.interrupts or each.error for each in attempts):
                 questions = settle(attempts, self._contents, went_on=top.went_on)
                 found[top] = [
@@ -144,9 +141,9 @@ class ThreadIndex:
         attempt = question.attempt
         saved = self.tree.saved[attempt.checkpoint]
         return Interrupt(
-            self._row_of((saved.id, attempt.id, question.id)),
+            self._rows[saved.id, attempt.id, question.id],
             *(saved.line.row, saved.id, attempt.id, self._steps.node_of(saved, attempt), question.id),
-            *(question.status, channels.time_of(saved.id), question.value, question.response_schema),
+            *(question.status, saved.time, question.value, question.response_schema),
             answer=question.answer,
         )
 
@@ -155,26 +152,21 @@ class ThreadIndex:
     ) -> None:
         tasks: list[Task] = []
         steps: list[Step] = []
-        make = self._steps
         for saved in checkpoints:
+            branch = saved.line.row
             if saved in copies and saved.parent and saved.source == "loop":
                 # The tasks that made it started from a checkpoint of another branch.
-                row, branch = copies[saved], saved.line.row
-                steps.append(
-                    make.step(saved.parent)._replace(row=row, branch=branch, copy_of=saved.parent.row)
-                )
-                tasks += make.tasks(saved.parent, branch)
-            steps.append(step := make.step(saved))
+                self._steps.add_records(saved.parent, branch, steps, tasks)
+                steps[-1] = steps[-1]._replace(row=copies[saved], copy_of=saved.parent.row)
+            self._steps.add_records(saved, branch, steps, tasks)
             # A head's own step was told before, with the tasks that led to it.
-            if saved.id != self._since:
-                tasks += make.unrecorded_tasks(saved, step)
-            tasks += make.tasks(saved, step.branch)
+            if not saved.written and saved.id != self._since:
+                tasks += self._steps.unrecorded_tasks(saved, steps[-1])
         self._batches.append((tasks, steps))
-        for line in self.tree.lines[-1:] if self._since else self.tree.lines:
-            inside = [each for each in checkpoints if each.row >= line.head.row] if line.head else []
-            self.branches[line.row] = self._branch(
-                line, [each for each in inside if each.top is line.head], questions
-            )
+        lines = self.tree.lines[-1:] if self._since else self.tree.lines
+        open_steps = _under({line.head for line in lines if line.head}, checkpoints)
+        for line in lines:
+            self.branches[line.row] = self._branch(line, open_steps[line.head], questions)
 
     def _branch(self, line: Line, open_steps: list[Saved], questions: dict[Saved, list[Question]]) -> Branch:
         head, origin = line.head, line.origin
@@ -195,7 +187,7 @@ class ThreadIndex:
             status,
             reason,
             failures[0] if status == "failed" else None,
-            channels.time_of(open_steps[-1].id) if open_steps else 0.0,
+            open_steps[-1].time if open_steps else 0.0,
         )
 
     def _move_on(self, tail: Tail) -> None:
@@ -210,5 +202,14 @@ class ThreadIndex:
         self._counts = self._counts[0] + len(headers) - len(self._tail[0]), self._counts[1] + writes
 
 
-def _written(attempts: tuple[Attempt, ...]) -> set[object]:
+def _under(tops: set[Saved], checkpoints: list[Saved]) -> dict[Any, list[Saved]]:
+    """Each of some checkpoints at the top, with those of the subgraphs that started from it."""
+    found: defaultdict[Saved, list[Saved]] = defaultdict(list)
+    for saved in checkpoints:
+        if (top := saved.top if saved.host else saved) in tops:
+            found[top].append(saved)
+    return found
+
+
+def _written(attempts: Sequence[Attempt]) -> set[object]:
     return {(each.id, each.shape.channels) for each in attempts}

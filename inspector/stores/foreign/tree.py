@@ -1,12 +1,13 @@
 """A thread's checkpoints by their parents and hosts, and the branches that this makes."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from inspector.model.values import Unreadable, Value
 from inspector.probe import names
 from inspector.stores.foreign.attempts import Attempt
+from inspector.stores.foreign.channels import time_of
 from inspector.stores.foreign.contents import DAMAGED, Contents
 from inspector.stores.foreign.outline import Outline, outline_of
 from inspector.stores.foreign.records import Blob, Place
@@ -28,36 +29,43 @@ class Line:
 class Saved:
     """A checkpoint, as far as its small columns describe it."""
 
-    # Most checkpoints keep these, and a long thread has many checkpoints.
-    host: "Saved | None" = None
-    host_id: str | None = None
-    owner = ""
-    children: "tuple[Saved, ...]" = ()
-    attempts: tuple[Attempt, ...] = ()
-    # The delta channels whose values it leaves out.
-    deltas: tuple[str, ...] = ()
-    # Written by a version in which nodes leave their names among their writes.
-    has_marks = False
-    is_damaged = False
-    is_copy = False
+    __slots__ = (
+        *("id", "namespace", "parent_id", "parent", "number", "source", "time", "follows", "deltas"),
+        *("owner", "host_id", "host", "children", "attempts", "has_marks", "is_damaged", "is_copy"),
+        *("written", "line", "row"),
+    )
     line: Line
     row: int
 
     def __init__(
         self, checkpoint: str, namespace: str, parent_id: str | None, parent: "Saved | None", stored: bytes
     ) -> None:
-        self.id, self.namespace, self.parent_id, self.parent = checkpoint, namespace, parent_id, parent
+        self.id, self.namespace, self.parent = checkpoint, namespace, parent
+        self.parent_id: str | None = parent.id if parent else parent_id
+        self.time = time_of(checkpoint)
         metadata = read_metadata(stored)
-        number, source = metadata.get("step"), metadata.get("source")
-        if type(number) is not int or type(source) is not str:
-            self.is_damaged = True
+        number: Value = metadata.get("step")
+        source: Value = metadata.get("source")
+        self.is_damaged = type(number) is not int or type(source) is not str
+        if self.is_damaged:
             number, source = (parent.number + 1, "loop") if parent else (-1, "input")
         self.number: int = number
         self.source: str = source
-        if "writes" in metadata:
-            self.has_marks = True
-        if type(counters := metadata.get(names.DELTA_COUNTERS)) is dict:
-            self.deltas = tuple(counters)
+        # It is the result of one step from its parent.
+        self.follows: bool = source == "loop" and parent is not None and number == parent.number + 1
+        # Written by a version in which nodes leave their names among their writes.
+        self.has_marks = "writes" in metadata
+        # The delta channels whose values it leaves out.
+        counters = metadata.get(names.DELTA_COUNTERS)
+        self.deltas: tuple[str, ...] = tuple(counters) if type(counters) is dict else ()
+        self.children: list[Saved] = []
+        self.attempts: Sequence[Attempt] = ()
+        # The keys that were written to make it, once `Changes` has seen it.
+        self.written: tuple[str, ...] = ()
+        self.is_copy = False
+        self.owner = ""
+        self.host: Saved | None = None
+        self.host_id: str | None = None
         if namespace:
             self.owner = names.owner_of(namespace)
             around = metadata.get("parents")
@@ -67,6 +75,10 @@ class Saved:
                 self.host_id = str(around[outer[-1]])
             elif parent:
                 self.host_id = parent.host_id
+
+    def producers(self) -> list[Attempt]:
+        attempts = self.parent.attempts if self.parent and self.follows else ()
+        return [each for each in attempts if each.status == "done" and each.name]
 
     def keys_of(self, attempt: Attempt) -> tuple[str, ...]:
         if self.has_marks:
@@ -127,7 +139,7 @@ class Tree:
         if not namespace:
             line.head = saved
         if saved.parent:
-            saved.parent.children += (saved,)
+            saved.parent.children.append(saved)
         if saved.deltas:
             self.deltas.setdefault(saved.owner, {}).update(dict.fromkeys(saved.deltas))
         self.saved[checkpoint] = saved
@@ -156,7 +168,8 @@ class Tree:
 
     def outline(self, saved: Saved) -> Outline | None:
         """None if it cannot be read."""
-        self.read_outlines([saved])
+        if saved.id not in self._outlines:
+            self.read_outlines([saved])
         return self._outlines[saved.id]
 
     def read_outlines(self, wanted: Iterable[Saved]) -> None:

@@ -1,17 +1,18 @@
 """An opened recording. The paths in it are only ever text."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from inspector.model.history import Step, Task, ThreadSummary, UncertainTask, WaitingInterrupt
 from inspector.model.thread_history import ThreadHistory
 from inspector.model.values import Value
-from inspector.probe.description import START, RecordedCode
+from inspector.probe.description import RecordedCode
 from inspector.stores.recordings.container import damaged, unpack
 from inspector.stores.recordings.document import Document, check
 from inspector.stores.recordings.records import Json, load
 from inspector.stores.recordings.value_table import TableReader
+from inspector.stores.state import LazyState
 
 
 def open_recording(path: Path | str) -> "Recording":
@@ -82,10 +83,7 @@ class Recording:
             history.interrupts = list(document.interrupts)
 
     def state(self, step: Step) -> Mapping[str, Value]:
-        places = dict(self._steps[step.branch, step.id].state)
-        if any(node.endswith(START) for node in step.next):
-            places.pop(START, None)
-        return _State(self._values, places)
+        return LazyState(step, self._steps[step.branch, step.id].state, self._values.get)
 
     def writes(self, task: Task) -> list[tuple[str, Value]]:
         return [(key, self._values.get(place)) for key, place in self._writes[_key(task)]]
@@ -105,17 +103,3 @@ class Recording:
 
 def _key(task: Task) -> tuple[int, str, str]:
     return task.branch, task.checkpoint, task.id
-
-
-class _State(Mapping[str, Value]):
-    def __init__(self, table: TableReader, places: dict[str, int]) -> None:
-        self._table, self._places = table, places
-
-    def __getitem__(self, key: str) -> Value:
-        return self._table.get(self._places[key])
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._places)
-
-    def __len__(self) -> int:
-        return len(self._places)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from inspector.model.history import Branch, Call, Step, Task, ThreadSummary
+from inspector.model.history import Branch, Call, ThreadSummary
 from inspector.model.secrets import Mask
 from inspector.model.thread_history import ThreadHistory
 from inspector.model.work import Work, finish, in_background
@@ -51,7 +51,7 @@ def content_of(
     interrupts = tuple(history.interrupts)
     # The summary that was opened may be older than the runs since. A store does not know the graph's name.
     thread = replace(next(iter(store.threads(thread.graph, thread_id=thread.id)), thread), graph=thread.graph)
-    steps, tasks = _steps_and_tasks(history)
+    steps, tasks = history.all_steps(), history.all_tasks()
     calls = sorted(call for some in history.calls.values() for call in some)
 
     table = TableWriter()
@@ -97,19 +97,6 @@ def _as_json(document: Document, table: TableWriter, mask: Mask) -> Json:
 def _at_rest(record: Summary) -> Summary:
     """A run does not go on in its recording."""
     return replace(record, status="stopped", reason="") if record.status == "running" else record
-
-
-def _steps_and_tasks(history: ThreadHistory) -> tuple[list[Step], list[Task]]:
-    """With each branch's hidden copies, and the tasks that it ran from other branches' steps."""
-    originals = {step.id: step for branch in history.branches for step in history.steps(branch)}
-    steps, tasks = [], []
-    for branch in history.branches:
-        for original in originals.values():
-            step = history.find(original.id, branch) or original
-            if step.branch == branch:
-                steps.append(step)
-            tasks += history.tasks_from(step if step.branch == branch else step._replace(branch=branch))
-    return sorted(steps, key=lambda step: step.row), sorted(tasks, key=lambda task: task.row)
 
 
 def _with_places(call: Call, store: History, table: TableWriter) -> Call:

@@ -2,23 +2,22 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
-from inspector.ui.theme import GAP, LARGE, PADDING, font
-from inspector.ui.widgets import STRETCH, button, column, label, row
+from inspector.ui.dialog import Dialog
+from inspector.ui.theme import LARGE, font
+from inspector.ui.widgets import STRETCH, button, label, row
+
+_WIDTH = 400
 
 
 def confirm(parent: QWidget, question: str, detail: str, verb: str, action: Callable[[], object]) -> None:
-    dialog = QDialog(parent)
+    dialog = Dialog(parent, question, _WIDTH)
     dialog.setObjectName("confirmation")
-    dialog.setWindowTitle(question)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setMinimumWidth(400)
     cancel, proceed = button("Cancel", dialog.reject), button(verb, dialog.accept, "danger")
     proceed.setObjectName("confirm")
     texts = label(question, face=font(LARGE, bold=True)), label(detail, "muted", wrap=True)
-    dialog.setLayout(column(*texts, row(STRETCH, cancel, proceed), margins=PADDING + GAP, gap=PADDING))
+    dialog.lay_out(*texts, row(STRETCH, cancel, proceed), default=cancel)
     dialog.accepted.connect(lambda: action())
     # Its size hint is that of a narrower, and so taller, text.
     width = max(dialog.minimumWidth(), dialog.minimumSizeHint().width())

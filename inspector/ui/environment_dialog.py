@@ -1,11 +1,11 @@
 """Chooses the interpreter, and the environment variables that the project is given."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
 from inspector.debugger.project_graphs import ProjectGraphs
 from inspector.model.errors import UserError
 from inspector.model.secrets import is_secret_setting
+from inspector.ui.dialog import Dialog, file_dialog
 from inspector.ui.link import Link
 from inspector.ui.theme import GAP, PADDING, SMALL, font
 from inspector.ui.widgets import STRETCH, button, column, heading, label, row, scrolled
@@ -13,13 +13,11 @@ from inspector.ui.widgets import STRETCH, button, column, heading, label, row, s
 _WIDTH, _HEIGHT = 680, 440
 
 
-class EnvironmentDialog(QDialog):
+class EnvironmentDialog(Dialog):
     def __init__(self, link: Link, graphs: ProjectGraphs, parent: QWidget) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Interpreter and environment", _WIDTH)
         self._link = link
         self._graphs = graphs
-        self.setWindowTitle("Interpreter and environment")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(_WIDTH, _HEIGHT)
         self.python = QLineEdit(graphs.chosen_python or "")
         self.python.setAccessibleName("Interpreter")
@@ -42,31 +40,28 @@ class EnvironmentDialog(QDialog):
         self.add_variable(
             next((each.variable for each in failures if each.variable and each.variable not in entered), "")
         )
-        self.error = label(look="danger", wrap=True)
-        self.error.hide()
         self.save = button("Save and reload", self._save, "primary")
-        self.save.setDefault(True)
         note = (
             "These are added to the project's .env file, which is not changed. "
             "Secrets go to the system's keychain; where there is none, they last until you quit."
         )
-        page = column(
+        self.lay_out(
             heading("Interpreter"),
             row(self.python, button("Browse…", self._browse)),
             label(in_use, "muted", font(SMALL), wrap=True),
             row(
                 heading("Environment variables"),
                 STRETCH,
-                button("Add", self.add_variable, "link"),
+                button("Add", self._add_row, "link"),
                 margins=(0, PADDING, 0, 0),
             ),
-            scrolled(holder),
+            scrolled(holder, "Environment variables"),
             label(note, "muted", font(SMALL), wrap=True),
             self.error,
             row(STRETCH, button("Cancel", self.reject), self.save),
-            margins=PADDING + GAP,
+            default=self.save,
+            gap=GAP,
         )
-        self.setLayout(page)
         if self.variables[-1].name.text():
             self.variables[-1].value.setFocus()
 
@@ -74,32 +69,30 @@ class EnvironmentDialog(QDialog):
         self.variables.append(_Variable(name, value))
         self._rows.insertWidget(len(self.variables) - 1, self.variables[-1])
 
+    def _add_row(self) -> None:
+        self.add_variable()
+        self.variables[-1].name.setFocus()
+
     def _browse(self) -> None:
-        dialog = QFileDialog(
-            self, "Choose a Python interpreter", str(self._link.debugger.graphs.project.root)
-        )
+        root = self._graphs.project.root
+        dialog = file_dialog(self, "Choose a Python interpreter", self.python.setText, root)
         # A virtual environment's python is a link, whose target knows nothing of its packages.
         dialog.setOption(QFileDialog.Option.DontResolveSymlinks)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.fileSelected.connect(self.python.setText)
         dialog.open()
 
     def _save(self) -> None:
+        if self.accept_after(self._store):
+            self._link.attempt(self._link.debugger.reload)
+
+    def _store(self) -> None:
         graphs = self._graphs
         entered = {
             each.name.text().strip(): each.value.text() for each in self.variables if not each.isHidden()
         }
-        try:
-            if entered.get("") or any("=" in name for name in entered):
-                raise UserError("Each variable needs a name, and a name cannot hold an equals sign.")
-            graphs.choose_interpreter(self.python.text().strip() or None)
-            graphs.variables.save({name: value for name, value in entered.items() if value})
-        except UserError as error:
-            self.error.setText(str(error))
-            self.error.show()
-            return
-        self.accept()
-        self._link.attempt(self._link.debugger.reload)
+        if entered.get("") or any("=" in name for name in entered):
+            raise UserError("Each variable needs a name, and a name cannot hold an equals sign.")
+        graphs.choose_interpreter(self.python.text().strip() or None)
+        graphs.variables.save({name: value for name, value in entered.items() if value})
 
 
 class _Variable(QWidget):

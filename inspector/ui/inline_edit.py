@@ -43,6 +43,8 @@ class InlineEdit(QLineEdit):
 
     def _finish(self) -> None:
         keep, self._keep = self._keep, None
+        if self.hasFocus() and (parent := self.parentWidget()):
+            parent.setFocus()
         self.hide()
         self.deleteLater()
         if keep and self.text().strip():

@@ -2,14 +2,22 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QFileDialog, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QFileDialog,
+    QGridLayout,
+    QLineEdit,
+    QPushButton,
+    QWidget,
+)
 
 from inspector.debugger.keeping.plan import Plan, plan_test
 from inspector.debugger.keeping.writing import KeptTest, WouldReplace, suggested_file, write_test
 from inspector.model.errors import UserError
 from inspector.model.rendering import preview, to_text
 from inspector.model.secrets import Mask
+from inspector.ui.dialog import Dialog, file_dialog
 from inspector.ui.link import Link
 from inspector.ui.theme import GAP, PADDING, SMALL, font
 from inspector.ui.widgets import (
@@ -30,14 +38,10 @@ from inspector.ui.widgets import (
 _WIDTH, _TALLEST_LIST, _LONGEST_KEY = 680, 260, 32
 
 
-class KeepDialog(QDialog):
+class KeepDialog(Dialog):
     def __init__(self, link: Link, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Keep as a test")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(_WIDTH)
+        super().__init__(parent, "Keep as a test", _WIDTH)
         self.keys: dict[str, QCheckBox] = {}
-        self.error = label(look="danger", wrap=True)
         self._page = column(margins=PADDING + GAP)
         self.setLayout(self._page)
         try:
@@ -53,7 +57,6 @@ class KeepDialog(QDialog):
         self.file.setAccessibleName("File")
         self.file.textChanged.connect(lambda: self._complain(None))
         self.save = button("Write the test", self._write, "primary")
-        self.save.setDefault(True)
         self.replace = button("Replace", lambda: self._write(replace=True), "danger")
         form = column(
             label(plan.summary, wrap=True),
@@ -97,7 +100,7 @@ class KeepDialog(QDialog):
             grid.addWidget(label("The state is empty, so the test checks the path alone.", "muted"), 0, 0)
         holder = QWidget()
         holder.setLayout(column(grid, STRETCH, gap=0))
-        area = scrolled(holder)
+        area = scrolled(holder, "Keys to check")
         area.setFixedHeight(min(holder.sizeHint().height(), _TALLEST_LIST))
         return frame("card", column(area, margins=GAP // 2))
 
@@ -106,13 +109,17 @@ class KeepDialog(QDialog):
             box.setChecked(checked)
 
     def _browse(self) -> None:
-        dialog = QFileDialog(self, "Choose the test's file", self.file.text(), "Python (*.py)")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog = file_dialog(
+            self,
+            "Choose the test's file",
+            self.file.setText,
+            self.file.text(),
+            mode=QFileDialog.FileMode.AnyFile,
+            filters=["Python (*.py)"],
+        )
         dialog.setDefaultSuffix("py")
         # This dialog asks, and names the other files too.
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.fileSelected.connect(self.file.setText)
         dialog.open()
 
     def _write(self, *, replace: bool = False) -> None:
@@ -149,11 +156,10 @@ class KeepDialog(QDialog):
                 "It needs pytest in the project's environment, and no key.", "muted", font(SMALL), wrap=True
             ),
         )
-        done = button("Done", self.accept, "primary")
-        self._show("The test is written", frame(layout=page), done)
-        done.setDefault(True)
+        self._show("The test is written", frame(layout=page), button("Done", self.accept, "primary"))
 
-    def _show(self, title: str, content: QWidget, *actions: QWidget) -> None:
+    def _show(self, title: str, content: QWidget, *actions: QPushButton) -> None:
+        """The last of `actions` is the default."""
         clear(self._page)
         caption = label(title, face=font(bold=True))
         self._page.addWidget(caption)
@@ -163,6 +169,7 @@ class KeepDialog(QDialog):
         # Qt would show them later, and until then they take no room.
         for widget in (caption, content, *actions):
             widget.show()
+        actions[-1].setDefault(True)
         self._fit()
 
     def _fit(self) -> None:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QFileDialog, QMainWindow
 
 from inspector.debugger.changes import Change
@@ -14,15 +15,20 @@ from inspector.model.values import Value
 from inspector.stores.settings import app_settings
 from inspector.ui.collector import Collector
 from inspector.ui.confirm import confirm
+from inspector.ui.dialog import file_dialog
+from inspector.ui.focus import move_focus
 from inspector.ui.menus import Menus
 from inspector.ui.notice import Notice
 from inspector.ui.project_view import ProjectView
 from inspector.ui.theme import theme
-from inspector.ui.welcome import Welcome
 from inspector.ui.widgets import column, frame
+
+if TYPE_CHECKING:
+    from inspector.ui.welcome import Welcome
 
 APP_NAME = "Graph Inspector"
 _PREFERRED_SIZE = QSize(1600, 1000)
+_OPENABLE = "Graphs, stores and recordings (*.py *.json *.db *.sqlite *.sqlite3 *.graphrec)", "All files (*)"
 
 
 class MainWindow(QMainWindow):
@@ -36,7 +42,7 @@ class MainWindow(QMainWindow):
         self._remembered: dict[str, Value] = {}
         self.attempt(lambda: self._remembered.update(app_settings().get("window", {})))
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        theme.apply(dark=bool(self._remembered.get("dark", system_is_dark)))
+        theme.apply(dark=bool(self._remembered.get("dark", system_is_dark)), window=self)
         self._page = column(self.notice, gap=0)
         self.setCentralWidget(frame(layout=self._page))
         self.menus: Menus = Menus(self)
@@ -54,18 +60,12 @@ class MainWindow(QMainWindow):
         self._after_confirming_runs(lambda: self.attempt(load))
 
     def ask_for_project(self, *, folder: bool) -> None:
-        dialog = QFileDialog(self, "Open a project's folder" if folder else "Open a graph")
-        dialog.setFileMode(QFileDialog.FileMode.Directory if folder else QFileDialog.FileMode.ExistingFile)
-        if not folder:
-            dialog.setNameFilters(
-                [
-                    "Graphs, stores and recordings (*.py *.json *.db *.sqlite *.sqlite3 *.graphrec)",
-                    "All files (*)",
-                ]
-            )
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.fileSelected.connect(self.open)
-        dialog.open()
+        if folder:
+            file_dialog(
+                self, "Open a project's folder", self.open, mode=QFileDialog.FileMode.Directory
+            ).open()
+        else:
+            file_dialog(self, "Open a graph", self.open, filters=_OPENABLE).open()
 
     def show_project(self, debugger: Debugger) -> None:
         self._clear()
@@ -78,6 +78,8 @@ class MainWindow(QMainWindow):
         self._page.addWidget(self.project, 1)
 
     def show_welcome(self) -> None:
+        from inspector.ui.welcome import Welcome
+
         self._clear()
         self.welcome = Welcome(self.open, self.ask_for_project, self.attempt)
         self._page.addWidget(self.welcome, 1)
@@ -87,7 +89,7 @@ class MainWindow(QMainWindow):
         self._after_confirming_runs(self.show_welcome)
 
     def set_dark(self, dark: bool) -> None:
-        theme.apply(dark=dark)
+        theme.apply(dark=dark, window=self)
         self._remembered["dark"] = dark
 
     def attempt(self, action: Callable[[], object]) -> None:
@@ -95,6 +97,14 @@ class MainWindow(QMainWindow):
             action()
         except UserError as error:
             self.notice.say(str(error))
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        return move_focus(self, forward=next)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.notice.hide()
+        super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -124,7 +134,9 @@ class MainWindow(QMainWindow):
 
     def _retitle(self) -> None:
         drawn = self.project and self.project.canvas_panel.drawn_graph
-        self.setWindowTitle(f"{drawn} — {APP_NAME}" if drawn else APP_NAME)
+        title = f"{drawn} — {APP_NAME}" if drawn else APP_NAME
+        # To Qt, a single "[*]" marks the place for a sign of unsaved changes.
+        self.setWindowTitle(title.replace("[*]", "[*][*]"))
 
     def _clear(self) -> None:
         self.notice.hide()

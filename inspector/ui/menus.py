@@ -9,13 +9,10 @@ from PySide6.QtWidgets import QMenu, QPushButton
 from inspector.stores.settings import recent_projects
 from inspector.ui.actions import MENUS
 from inspector.ui.actions.action import RECENT, Action
-from inspector.ui.palette import Entry, Palette
 from inspector.ui.widgets import button, plain_caption
 
 if TYPE_CHECKING:
     from inspector.ui.main_window import MainWindow
-
-_MOST_THREADS_OFFERED = 500
 
 
 class Menus:
@@ -43,33 +40,31 @@ class Menus:
     def button(self, name: str, text: str, look: str = "") -> QPushButton:
         """A button that follows an action."""
         action = self.actions[name]
-        result = button(text, action.trigger, look, f"{action.text()}  {_keys(action)}".strip())
+        result = button(text, action.trigger, look, f"{action.text()}  {self.keys(name)}".strip())
         result.setObjectName(name)
         result.setEnabled(action.isEnabled())
         action.enabledChanged.connect(result.setEnabled)
         return result
 
+    def keys(self, name: str) -> str:
+        """An action's shortcut, as this platform writes it."""
+        return self.actions[name].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+
     def show_palette(self) -> None:
-        entries = [
-            Entry(each.text(), _keys(each), each.trigger)
-            for each in self.actions.values()
-            if each.isEnabled()
-        ]
-        if project := self._window.project:
-            debugger, attempt = project.debugger, project.link.attempt
-            entries += [
-                Entry(name, "graph", partial(attempt, partial(debugger.open_graph, name)))
-                for name in debugger.graphs.states
-            ]
-            entries += [
-                Entry(each.title, "thread", partial(attempt, partial(debugger.open_thread, each)))
-                for each in debugger.catalogue.threads(debugger.graph_name, limit=_MOST_THREADS_OFFERED)
-            ]
-        Palette(self._window, entries).show()
+        from inspector.ui.palette import Palette, commands, places
+
+        enabled = [name for name, action in self.actions.items() if action.isEnabled()]
+        Palette(self._window, [*commands(self, enabled), *places(self._window)]).show()
+
+    def show_shortcuts(self) -> None:
+        from inspector.ui.palette import Palette, commands
+
+        Palette(self._window, commands(self, filter(self.keys, self.actions))).show()
 
     def _make(self, spec: Action) -> QAction:
         action = self.actions[spec.id] = QAction(spec.text, self._window)
-        action.setShortcuts([QKeySequence(keys) for keys in spec.keys])
+        # A standard key may be the same as another, and Qt ignores a shortcut that is given twice.
+        action.setShortcuts(list(dict.fromkeys(QKeySequence(keys) for keys in spec.keys)))
         action.setCheckable(spec.is_checked is not None)
         action.triggered.connect(lambda: self._run(spec))
         self._specs.append(spec)
@@ -91,7 +86,3 @@ class Menus:
 
     def _open(self, target: str, *_: object) -> None:
         self._window.open(target)
-
-
-def _keys(action: QAction) -> str:
-    return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)

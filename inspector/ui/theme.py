@@ -7,13 +7,15 @@ from string import Template
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from inspector.project.bundled import RESOURCES
 
 GAP = 8
 PADDING = 16
 RADIUS = 8
+# Of a one-line field, and of the buttons beside it.
+LINE_HEIGHT = 30
 
 SMALL, BODY, LARGE, HEADLINE = 12, 13, 15, 26
 
@@ -165,16 +167,22 @@ class Theme(QObject):
         slot = self._node_slots.setdefault(node_id, len(self._node_slots))
         return QColor(self.colours.nodes[slot % len(self.colours.nodes)])
 
-    def apply(self, *, dark: bool) -> None:
+    def apply(self, *, dark: bool, window: QWidget | None = None) -> None:
+        """Styles `window` and all that it owns, or else the application.
+
+        Under an application's style sheet, widgets take three times as long to build: Qt styles them
+        again each time that they or their parents are put into a layout.
+        """
         self.colours = DARK if dark else LIGHT
         app = QApplication.instance()
         assert isinstance(app, QApplication)
-        if not app.styleSheet():
+        if app.font() != font():
             app.setStyle("Fusion")
             app.setFont(font())
         app.setPalette(self._palette())
         sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
-        app.setStyleSheet(sheet.substitute(asdict(self.colours), icons=(RESOURCES / "icons").as_posix()))
+        icons = (RESOURCES / "icons").as_posix()
+        (window or app).setStyleSheet(sheet.substitute(asdict(self.colours), icons=icons))
         self.changed.emit()
 
     def _palette(self) -> QPalette:

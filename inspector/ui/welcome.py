@@ -65,7 +65,7 @@ class Welcome(QFrame):
         centred.insertWidget(1, content, 1000)
         page = QWidget()
         page.setLayout(column(centred, margins=PADDING + GAP))
-        self.setLayout(column(scrolled(page)))
+        self.setLayout(column(scrolled(page, "Welcome")))
 
 
 def _recent_row(project: RecentProject) -> Row:

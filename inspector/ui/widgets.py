@@ -97,7 +97,8 @@ def button(
     result.setCursor(Qt.CursorShape.PointingHandCursor)
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     result.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-    result.setAutoDefault(False)
+    # Lets Enter press it while it has the focus, as Space does.
+    result.setAutoDefault(True)
     if on_click:
         result.clicked.connect(lambda: on_click())
     return result
@@ -119,13 +120,25 @@ def frame(look: str = "", layout: QLayout | None = None) -> QFrame:
     return result
 
 
-def scrolled(content: QWidget) -> QScrollArea:
-    area = QScrollArea()
-    area.setWidgetResizable(True)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    content.setObjectName("scrolled")
-    area.setWidget(content)
-    return area
+class ScrollArea(QScrollArea):
+    """Scrolls up and down. The keyboard stops here only when there is something to scroll to."""
+
+    def __init__(self, content: QWidget, name: str) -> None:
+        super().__init__(widgetResizable=True)
+        self.setAccessibleName(name)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        content.setObjectName("scrolled")
+        self.setWidget(content)
+        self.verticalScrollBar().rangeChanged.connect(self._offer_focus)
+        self._offer_focus()
+
+    def _offer_focus(self) -> None:
+        scrolls = self.verticalScrollBar().maximum() > 0
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if scrolls else Qt.FocusPolicy.NoFocus)
+
+
+def scrolled(content: QWidget, name: str = "") -> ScrollArea:
+    return ScrollArea(content, name)
 
 
 def row(*items: QWidget | QLayout | None, margins: Margins = 0, gap: int = GAP) -> QBoxLayout:

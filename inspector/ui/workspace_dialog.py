@@ -2,29 +2,26 @@
 
 import time
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QSpinBox, QWidget
+from PySide6.QtWidgets import QSpinBox, QWidget
 
 from inspector.debugger.clearing import clear, old_threads
 from inspector.model.rendering import count
 from inspector.ui.confirm import confirm
+from inspector.ui.dialog import Dialog
 from inspector.ui.link import Link
 from inspector.ui.slices import Slices
-from inspector.ui.theme import GAP, LARGE, PADDING, font
-from inspector.ui.widgets import STRETCH, button, byte_size, column, label, row
+from inspector.ui.theme import LARGE, font
+from inspector.ui.widgets import STRETCH, button, byte_size, label, row
 
 _WIDTH = 460
 _DAY = 24 * 60 * 60
 _KEPT = "Threads that are running or wait for an answer are kept."
 
 
-class WorkspaceDialog(QDialog):
+class WorkspaceDialog(Dialog):
     def __init__(self, link: Link, parent: QWidget) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Workspace", _WIDTH)
         self._debugger = link.debugger
-        self.setWindowTitle("Workspace")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(_WIDTH)
         self.summary = label(face=font(LARGE, bold=True))
         self.days = QSpinBox(minimum=0, maximum=3650, value=30)
         self.days.setAccessibleName("Days")
@@ -35,11 +32,8 @@ class WorkspaceDialog(QDialog):
         self.finished.connect(self._slices.cancel)
         age = row(label("Clear threads unused for"), self.days, label("days"), STRETCH)
         close = button("Close", self.reject)
-        close.setDefault(True)
         buttons = row(STRETCH, close, self.delete)
-        self.setLayout(
-            column(self.summary, age, label(_KEPT, "muted"), buttons, margins=PADDING + GAP, gap=PADDING)
-        )
+        self.lay_out(self.summary, age, label(_KEPT, "muted"), buttons, default=close)
         link.attempt(self._refresh)
 
     def _before(self) -> float:

@@ -6,7 +6,7 @@ from inspector.stores.recordings.recording import open_recording
 from inspector.ui.presenting.note_editor import NoteEditor
 from inspector.ui.presenting.presenter import Presenter
 from inspector.ui.presenting.stage import LEAST_ZOOM
-from inspector.ui.sharing.dialogs import ExportProgress, export_canvas, export_page, save_recording_as
+from inspector.ui.sharing.dialogs import ExportProgress
 from tests.support.recordings import VERSION_1
 
 Key = Qt.Key
@@ -126,14 +126,14 @@ def choose(user, path):
 
 
 def test_each_export_asks_for_a_file_and_writes_it(recorded, tmp_path):
-    user, link, notes = recorded, recorded.view.link, recorded.debugger.notes
-    for export, arguments, name, written in (
-        (save_recording_as, (notes,), "thread", "thread.graphrec"),
-        (export_page, (notes,), "thread.html", "thread.html"),
-        (export_canvas, (True,), "path.svg", "path.svg"),
-        (export_canvas, (False,), "graph.svg", "graph.svg"),
+    user, notes = recorded, recorded.debugger.notes
+    for action, name, written in (
+        ("save_recording", "thread", "thread.graphrec"),
+        ("export_page", "thread.html", "thread.html"),
+        ("export_path", "path.svg", "path.svg"),
+        ("export_canvas", "graph.svg", "graph.svg"),
     ):
-        export(user.window, link, *arguments)
+        user.act(action)
         choose(user, tmp_path / name)
         user.wait((tmp_path / written).exists)
     assert open_recording(tmp_path / "thread.graphrec").notes == notes.of_thread()
@@ -143,15 +143,15 @@ def test_each_export_asks_for_a_file_and_writes_it(recorded, tmp_path):
 
 
 def test_an_export_can_be_cancelled_and_a_mistake_is_shown(recorded, tmp_path):
-    user, link, notes = recorded, recorded.view.link, recorded.debugger.notes
-    export_page(user.window, link, notes)
+    user = recorded
+    user.window.menus.actions["export_page"].trigger()
     choose(user, tmp_path / "thread.html")
     user.window.findChild(ExportProgress).reject()
-    export_canvas(user.window, link, True)
+    user.act("export_path")
     choose(user, tmp_path / "graph.gif")
     assert "must end in .svg" in user.window.notice.text.text()
     user.debugger.open_thread(None)
-    save_recording_as(user.window, link, notes)
-    assert "no thread" in user.window.notice.text.text()
+    user.settle()
+    assert not user.window.menus.actions["save_recording"].isEnabled()
     user.wait(lambda: not user.window.findChildren(ExportProgress))
     assert not (tmp_path / "thread.html").exists()

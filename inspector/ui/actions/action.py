@@ -4,11 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from PySide6.QtGui import QKeySequence
+
 from inspector.debugger.debugger import Debugger
 
 if TYPE_CHECKING:
     from inspector.ui.main_window import MainWindow
     from inspector.ui.project_view import ProjectView
+
+Standard = QKeySequence.StandardKey
+Keys = str | Standard
 
 
 @dataclass(frozen=True)
@@ -16,7 +21,7 @@ class Action:
     id: str
     text: str
     run: "Callable[[MainWindow], object]"
-    keys: tuple[str, ...] = ()
+    keys: tuple[Keys, ...] = ()
     is_enabled: "Callable[[MainWindow], object]" = lambda window: True
     is_checked: "Callable[[MainWindow], object] | None" = None
 
@@ -25,7 +30,7 @@ def on_project(
     name: str,
     text: str,
     run: "Callable[[ProjectView], object]",
-    *keys: str,
+    *keys: Keys,
     when: Callable[[Debugger], object] = lambda debugger: True,
     checked: "Callable[[ProjectView], object] | None" = None,
 ) -> Action:
@@ -44,7 +49,7 @@ def on_debugger(
     name: str,
     text: str,
     run: Callable[[Debugger], object],
-    *keys: str,
+    *keys: Keys,
     when: Callable[[Debugger], object] = lambda debugger: True,
     checked: Callable[[Debugger], object] | None = None,
 ) -> Action:

@@ -1,36 +1,36 @@
-"""The Share menu: presenting and exporting. Its dialogs are imported when they are first wanted."""
+"""The Share menu: presenting and exporting."""
 
 from typing import TYPE_CHECKING
 
 from inspector.debugger import abilities as can
-from inspector.ui.actions.action import SEPARATOR, Menu, on_project
+from inspector.ui.actions.action import SEPARATOR, Menu, Standard, on_project
 
 if TYPE_CHECKING:
     from inspector.ui.project_view import ProjectView
 
 
 def _edit_note(view: "ProjectView") -> None:
-    from inspector.ui.presenting.note_editor import edit_note
+    from inspector.ui.presenting.note_editor import NoteEditor
 
-    edit_note(view, view.link, view.debugger.notes)
+    NoteEditor(view, view.link).open()
 
 
 def _save_recording(view: "ProjectView") -> None:
     from inspector.ui.sharing.dialogs import save_recording_as
 
-    save_recording_as(view, view.link, view.debugger.notes)
+    save_recording_as(view, view.link)
 
 
 def _export_page(view: "ProjectView") -> None:
     from inspector.ui.sharing.dialogs import export_page
 
-    export_page(view, view.link, view.debugger.notes)
+    export_page(view, view.link)
 
 
 def _export_canvas(view: "ProjectView", *, with_path: bool) -> None:
     from inspector.ui.sharing.dialogs import export_canvas
 
-    export_canvas(view, view.link, with_path)
+    export_canvas(view, view.link, with_path=with_path)
 
 
 def _keep(view: "ProjectView") -> None:
@@ -43,7 +43,7 @@ MENU: Menu = (
     on_project("present", "Present", lambda view: view.present(), "F11"),
     on_project("note", "Note on this step…", _edit_note, "Ctrl+Shift+N", when=can.move),
     SEPARATOR,
-    on_project("save_recording", "Save a recording…", _save_recording, "Ctrl+S", when=can.move),
+    on_project("save_recording", "Save a recording…", _save_recording, Standard.Save, when=can.move),
     on_project("export_page", "Export a web page…", _export_page, when=can.move),
     on_project(
         "export_canvas",

@@ -1,7 +1,7 @@
 """The State menu: blame, watchpoints and search."""
 
 from inspector.debugger import abilities as can
-from inspector.ui.actions.action import SEPARATOR, Menu, on_project
+from inspector.ui.actions.action import SEPARATOR, Menu, Standard, on_project
 
 MENU: Menu = (
     on_project(
@@ -29,7 +29,7 @@ MENU: Menu = (
         "grid",
         "Go to the grid of keys",
         lambda view: view.show_history().focus_grid(),
-        "Ctrl+G",
+        "Ctrl+Shift+K",
         when=can.move,
     ),
     SEPARATOR,
@@ -54,12 +54,14 @@ MENU: Menu = (
         "Ctrl+Shift+F",
         when=can.move,
     ),
-    on_project("next_hit", "Next hit", lambda view: view.history.jump_to_hit(1), "F3", when=can.move),
+    on_project(
+        "next_hit", "Next hit", lambda view: view.history.jump_to_hit(1), Standard.FindNext, when=can.move
+    ),
     on_project(
         "previous_hit",
         "Previous hit",
         lambda view: view.history.jump_to_hit(-1),
-        "Shift+F3",
+        Standard.FindPrevious,
         when=can.move,
     ),
 )

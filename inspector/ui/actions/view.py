@@ -1,13 +1,26 @@
 """The View menu: the canvas, the tabs, the panels and the theme."""
 
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
 from inspector.model.heat import Measure
-from inspector.ui.actions.action import SEPARATOR, Action, Menu, on_debugger, on_project
+from inspector.ui.actions.action import SEPARATOR, Action, Menu, Standard, on_debugger, on_project
 from inspector.ui.canvas.overlays import MEASURES
+from inspector.ui.focus import focus_next_pane
 from inspector.ui.theme import theme
+
+if TYPE_CHECKING:
+    from inspector.ui.project_view import ProjectView
+
+
+def _panes(view: "ProjectView") -> list[QWidget]:
+    panes = view.sidebar, view.canvas_panel, view.dock, view.details, view.compare, view.inputs
+    return [each for each in panes if each]
 
 
 def _tab(number: int, name: str) -> Action:
-    return on_project(name.lower(), name, lambda view: view.details.show_tab(name), f"Ctrl+{number}")
+    return on_project(name.lower(), f"{name} tab", lambda view: view.details.show_tab(name), f"Ctrl+{number}")
 
 
 def _panel(name: str, text: str, keys: str) -> Action:
@@ -27,11 +40,21 @@ def _colour(measure: Measure) -> Action:
 
 MENU: Menu = (
     Action("palette", "Search or run a command…", lambda window: window.menus.show_palette(), ("Ctrl+K",)),
+    on_project("next_pane", "Next pane", lambda view: focus_next_pane(_panes(view)), Standard.NextChild),
+    on_project(
+        "previous_pane",
+        "Previous pane",
+        lambda view: focus_next_pane(_panes(view)[::-1]),
+        Standard.PreviousChild,
+    ),
     SEPARATOR,
-    on_project("find", "Find a node", lambda view: view.canvas_panel.canvas.show_find(), "Ctrl+F"),
+    on_project("find", "Find a node", lambda view: view.canvas_panel.canvas.show_find(), Standard.Find),
     on_project("fit", "Fit the graph", lambda view: view.canvas_panel.canvas.fit(), "Ctrl+0"),
-    on_project("zoom_in", "Zoom in", lambda view: view.canvas_panel.canvas.zoom_in(), "Ctrl+=", "Ctrl++"),
-    on_project("zoom_out", "Zoom out", lambda view: view.canvas_panel.canvas.zoom_out(), "Ctrl+-"),
+    on_project(
+        "zoom_in", "Zoom in", lambda view: view.canvas_panel.canvas.zoom_in(), Standard.ZoomIn, "Ctrl+="
+    ),
+    on_project("zoom_out", "Zoom out", lambda view: view.canvas_panel.canvas.zoom_out(), Standard.ZoomOut),
+    on_project("actual_size", "Actual size", lambda view: view.canvas_panel.canvas.actual_size()),
     on_project(
         "turn",
         "Left to right",

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
-from itertools import pairwise
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
@@ -17,7 +16,7 @@ from inspector.model.interrupts.review import Review
 from inspector.model.interrupts.structured import Structured
 from inspector.model.secrets import Mask
 from inspector.model.values import Value
-from inspector.ui.approvals.controls import action_button, tab_stops
+from inspector.ui.approvals.controls import action_button
 from inspector.ui.approvals.decisions import decisions_page
 from inspector.ui.approvals.free_form import FreeFormPage
 from inspector.ui.approvals.page import Page
@@ -164,8 +163,6 @@ class ApprovalCard(QFrame):
                 self.focus_first()
         if old:
             old.setParent(None)
-        for first, second in pairwise(tab_stops(self)):
-            self.setTabOrder(first, second)
 
     def _submit(self) -> None:
         if self._page:

@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QWidget
 
 from inspector.model.errors import UserError
 from inspector.model.values import Value
-from inspector.ui.approvals.controls import Entry, Switch, action_button
+from inspector.ui.approvals.controls import FramedSwitch, action_button
 from inspector.ui.approvals.page import Page
 from inspector.ui.approvals.subjects import Option, Subject
+from inspector.ui.forms.text_area import Entry
 from inspector.ui.theme import GAP, SMALL, font
 from inspector.ui.widgets import STRETCH, ElidedLabel, column, frame, label, row
 
@@ -82,7 +83,7 @@ class BatchPage(Page):
         footer.addWidget(action_button("send", "Send", self.submit, "primary", "Ctrl+Enter"))
         self._lay_out([part for each in self._rows for part in (frame("rule"), each)], footer)
         for each in self._rows:
-            each.switch.changed.connect(self._count)
+            each.switch.chosen.connect(self._count)
             each.subject.submitted.connect(self.submit)
             if each.subject.note:
                 each.subject.note.submitted.connect(partial(self._submit_note, each.subject.note))
@@ -92,10 +93,10 @@ class BatchPage(Page):
     def submit(self) -> None:
         decisions = []
         for each in self._rows:
-            if not each.switch.chosen:
+            if not each.switch.current:
                 return self._ask_for(each.first_control(), f"Decide on {each.title} first.")
             try:
-                decisions.append(each.subject.decide(each.switch.chosen))
+                decisions.append(each.subject.decide(each.switch.current))
             except UserError as error:
                 return self._ask_for(each.draft(), f"{each.title}: {error}")
         return self._propose(lambda: self._assemble(decisions))
@@ -109,11 +110,11 @@ class BatchPage(Page):
 
     def _consent_to_rest(self) -> None:
         for each in self._rows:
-            if each.subject.consent and not each.switch.chosen:
+            if each.subject.consent and not each.switch.current:
                 each.switch.choose(each.subject.consent.name)
 
     def _count(self) -> None:
-        decided = sum(bool(each.switch.chosen) for each in self._rows)
+        decided = sum(bool(each.switch.current) for each in self._rows)
         self._progress.setText(f"{decided} of {len(self._rows)} decided")
         self.edited.emit()
 
@@ -123,7 +124,7 @@ class _Row(QWidget):
         super().__init__()
         self.setObjectName(f"subject{number}")
         self.subject, self.title = subject, f"{subject.title} (no. {number})"
-        self.switch = Switch({option.name: option.caption for option in subject.options})
+        self.switch = FramedSwitch({option.name: option.caption for option in subject.options})
         name = ElidedLabel(f"{number}. {subject.title}", face=font(bold=True))
         layout = column(row(name, STRETCH, self.switch), subject, gap=GAP // 2)
         self.setLayout(layout)
@@ -131,7 +132,7 @@ class _Row(QWidget):
             layout.addWidget(subject.note)
             subject.note.hide()
         subject.changed.connect(self._follow_form)
-        self.switch.changed.connect(self._follow_switch)
+        self.switch.chosen.connect(self._follow_switch)
 
     def first_control(self) -> QWidget:
         return self.switch.buttons[self.subject.options[-1].name]
@@ -144,9 +145,9 @@ class _Row(QWidget):
     def _follow_form(self) -> None:
         if consent := self.subject.consent:
             self.switch.buttons[consent.name].setText(self.subject.caption(consent))
-            self.switch.choose(self.switch.chosen or consent.name)
+            self.switch.choose(self.switch.current or consent.name)
 
     def _follow_switch(self) -> None:
         if self.subject.note:
             noted = [option.name for option in self.subject.options if option.takes_note]
-            self.subject.note.setVisible(self.switch.chosen in noted)
+            self.subject.note.setVisible(self.switch.current in noted)

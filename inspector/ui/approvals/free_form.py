@@ -9,9 +9,10 @@ from inspector.model.errors import UserError
 from inspector.model.interrupts.free_form import FreeForm
 from inspector.model.json_text import parse_json
 from inspector.model.values import Value
-from inspector.ui.approvals.controls import Entry, Switch, action_button
+from inspector.ui.approvals.controls import FramedSwitch, action_button
 from inspector.ui.approvals.page import Page
 from inspector.ui.approvals.payload import details_of
+from inspector.ui.forms.text_area import Entry
 from inspector.ui.theme import BODY, GAP, SMALL, font
 from inspector.ui.widgets import ElidedLabel, column, row
 
@@ -23,7 +24,7 @@ class FreeFormPage(Page):
 
     def __init__(self, shape: FreeForm) -> None:
         super().__init__()
-        self._mode = Switch({"text": "Text", "json": "JSON"})
+        self._mode = FramedSwitch({"text": "Text", "json": "JSON"})
         self._entry = Entry("answer")
         self._legend = ElidedLabel("", "muted", font(SMALL))
         controls = (
@@ -40,7 +41,7 @@ class FreeFormPage(Page):
         self._lay_out(details_of(shape), column(line, self._legend, gap=GAP - GAP // 4))
         self._entry.submitted.connect(self.submit)
         self._entry.textChanged.connect(self.edited)
-        self._mode.changed.connect(self._follow_mode)
+        self._mode.chosen.connect(self._follow_mode)
         self._mode.choose("text")
 
     def submit(self) -> None:
@@ -52,7 +53,7 @@ class FreeFormPage(Page):
 
     @property
     def _is_json(self) -> bool:
-        return self._mode.chosen == "json"
+        return self._mode.current == "json"
 
     def _typed(self) -> Value:
         if not (text := self._entry.text()).strip():

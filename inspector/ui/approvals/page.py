@@ -9,8 +9,8 @@ from inspector.model.errors import UserError
 from inspector.model.secrets import Mask
 from inspector.model.values import Value
 from inspector.ui.approvals.arguments import ArgumentsForm
-from inspector.ui.approvals.controls import Body
 from inspector.ui.approvals.payload import Prose
+from inspector.ui.fitted_area import FittedArea
 from inspector.ui.theme import GAP
 from inspector.ui.widgets import column
 
@@ -42,7 +42,7 @@ class Page(QWidget):
                 form.set_mask(mask)
 
     def _lay_out(self, content: list[QWidget], *footer: QWidget | QLayout) -> None:
-        self.body = Body(column(*content))
+        self.body = FittedArea(column(*content), "What is asked")
         self.setLayout(column(self.body, *footer, gap=GAP + GAP // 4))
         if not content:
             self.body.hide()

@@ -12,13 +12,13 @@ from inspector.model.schemas import alternatives
 from inspector.model.secrets import Mask, secret_settings
 from inspector.model.values import Value
 from inspector.probe.description import JsonSchema
-from inspector.ui.approvals.controls import LINE_HEIGHT, Switch, action_button
+from inspector.ui.approvals.controls import FramedSwitch, action_button
 from inspector.ui.approvals.page import Page
 from inspector.ui.approvals.payload import details_of
 from inspector.ui.forms.json_editor import JsonEditor
 from inspector.ui.forms.schema_form import SchemaForm
 from inspector.ui.forms.specs import FieldSpec, FormSpec
-from inspector.ui.theme import SMALL, font
+from inspector.ui.theme import LINE_HEIGHT, SMALL, font
 from inspector.ui.widgets import STRETCH, ElidedLabel, plain_tooltip, row
 
 # The field that holds an answer that is not an object.
@@ -38,7 +38,7 @@ class StructuredPage(Page):
         self._json = JsonEditor()
         self._json.set_schema(shape.schema)
         self._json.edit.setFixedHeight(3 * LINE_HEIGHT)
-        self._mode = Switch({"form": "Form", "json": "JSON"})
+        self._mode = FramedSwitch({"form": "Form", "json": "JSON"})
         self._send = action_button("send", "Send", partial(self._propose, self._value), "primary")
         self._choices = self._choice_buttons(self._verdict) if self._verdict else []
         self._lay_out(
@@ -48,7 +48,7 @@ class StructuredPage(Page):
             editor.submitted.connect(self.submit)
             editor.changed.connect(self.edited)
         self._form.rejected.connect(self.body.ensureWidgetVisible)
-        self._mode.changed.connect(self._follow_mode)
+        self._mode.chosen.connect(self._follow_mode)
         self._mode.choose("form")
 
     def submit(self) -> None:
@@ -64,7 +64,7 @@ class StructuredPage(Page):
 
     @property
     def _is_json(self) -> bool:
-        return self._mode.chosen == "json"
+        return self._mode.current == "json"
 
     def _choice_buttons(self, field: FieldSpec) -> list[QWidget]:
         name = ElidedLabel(field.title if self._is_object else "", "muted", font(SMALL))

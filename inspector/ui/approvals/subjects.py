@@ -15,10 +15,11 @@ from inspector.model.secrets import Mask, secret_settings
 from inspector.model.values import Value
 from inspector.probe.description import JsonSchema
 from inspector.ui.approvals.arguments import ArgumentsForm
-from inspector.ui.approvals.controls import Entry, action_button
+from inspector.ui.approvals.controls import action_button
 from inspector.ui.approvals.payload import Prose, payload_view
 from inspector.ui.conversation.documents import Style
 from inspector.ui.forms.schema_form import SchemaForm
+from inspector.ui.forms.text_area import Entry
 from inspector.ui.theme import SMALL, font
 from inspector.ui.widgets import column, label, row
 

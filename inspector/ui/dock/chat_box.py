@@ -1,48 +1,34 @@
-"""A message box that grows with its text."""
+"""The box for a message to a chat."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit
 
-_MOST_LINES = 5
-_CHROME = 17
+from inspector.ui.forms.text_area import Entry
+
+_STEPS_BACK: dict[int, int] = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}
 
 
-class ChatBox(QPlainTextEdit):
-    """Enter sends, and Shift+Enter breaks the line. Up and Down recall earlier messages."""
-
-    submitted = Signal()
+class ChatBox(Entry):
+    """Up and Down recall earlier messages."""
 
     def __init__(self, earlier: Callable[[], list[str]]) -> None:
-        super().__init__(tabChangesFocus=True)
+        super().__init__("message")
         self._earlier = earlier
-        self.setAccessibleName("Message")
-        self.document().documentLayout().documentSizeChanged.connect(self._fit)
-        self._fit()
 
     def set_text(self, text: str) -> None:
         self.setPlainText(text)
         self.moveCursor(QTextCursor.MoveOperation.End)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, has_shift = Qt.Key, event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-        if event.key() in (key.Key_Return, key.Key_Enter):
-            self.insertPlainText("\n") if has_shift else self.submitted.emit()
-        elif event.key() not in (key.Key_Up, key.Key_Down) or not self._recall(
-            1 if event.key() == key.Key_Up else -1
-        ):
+        if not (event.key() in _STEPS_BACK and self._recall(_STEPS_BACK[event.key()])):
             super().keyPressEvent(event)
 
     def _recall(self, back: int) -> bool:
         """Never in place of something that the user has typed."""
         choices = ["", *self._earlier()]
-        if self.toPlainText() not in choices:
+        if self.text() not in choices:
             return False
-        self.set_text(choices[min(max(choices.index(self.toPlainText()) + back, 0), len(choices) - 1)])
+        self.set_text(choices[min(max(choices.index(self.text()) + back, 0), len(choices) - 1)])
         return True
-
-    def _fit(self) -> None:
-        lines = min(max(int(self.document().size().height()), 1), _MOST_LINES)
-        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + _CHROME)

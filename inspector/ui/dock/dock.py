@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame
 
 from inspector.debugger import abilities as can
 from inspector.debugger.changes import Change
@@ -14,76 +14,44 @@ from inspector.model.diff import ValuePath
 from inspector.model.errors import UserError
 from inspector.model.history import Interrupt
 from inspector.model.values import Value
-from inspector.ui.approvals.card import ApprovalCard
 from inspector.ui.confirm import confirm
-from inspector.ui.dock.composer import Composer
-from inspector.ui.dock.failure_card import LoadFailureCard, RunFailureCard
-from inspector.ui.dock.fork_card import ForkCard
-from inspector.ui.dock.position_card import PositionCard
+from inspector.ui.dock.cards import CardName, Cards
+from inspector.ui.dock.copying import copy_then
 from inspector.ui.dock.reuse import ReuseTally
-from inspector.ui.dock.settings_card import SettingsCard
-from inspector.ui.dock.store_card import StoreCard
-from inspector.ui.dock.trial_card import TrialCard
 from inspector.ui.link import Link
-from inspector.ui.theme import GAP, PADDING, SMALL, font
-from inspector.ui.widgets import column, label
+from inspector.ui.theme import SMALL, font
+from inspector.ui.widgets import label
 
 if TYPE_CHECKING:
     from inspector.ui.menus import Menus
 
-_TALLEST_FAILURE = 230
 
-
-class Dock(QWidget):
+class Dock(Cards):
     # The user has asked for a card.
     wanted = Signal()
 
     def __init__(self, link: Link, menus: "Menus") -> None:
-        super().__init__()
-        self._link, self._debugger = link, link.debugger
-        self.composer = Composer(link)
-        self.approval = ApprovalCard()
-        self.position = PositionCard(link, menus)
-        self.run_failure, self.load_failure = RunFailureCard(link), LoadFailureCard(link)
-        self.fork = ForkCard(link)
-        self.settings = SettingsCard(link)
-        self.store = StoreCard(link)
-        self.trial = TrialCard(link)
+        super().__init__(link, menus)
+        self._debugger, graphs = link.debugger, link.debugger.graphs
+        self.caveat = label(graphs.caveat if graphs.runner else "", "warning", font(SMALL), wrap=True)
         self.tally = ReuseTally(link)
-        self.caveat = label(
-            link.debugger.graphs.caveat if link.debugger.graphs.runner else "",
-            "warning",
-            font(SMALL),
-            wrap=True,
-        )
-        self._cards: tuple[QFrame, ...] = (
-            self.composer,
-            self.approval,
-            self.position,
-            self.run_failure,
-            self.load_failure,
-            self.fork,
-            self.settings,
-            self.store,
-            self.trial,
-        )
-        self.setLayout(
-            column(self.caveat, self.tally, *self._cards, margins=(PADDING, 0, PADDING, PADDING - GAP // 2))
-        )
+        for each in (self.caveat, self.tally):
+            self._column.addWidget(each)
         self.caveat.setVisible(bool(self.caveat.text()))
-        for card in self._cards:
-            card.hide()
-        for card in (self.run_failure, self.load_failure):
-            card.setMaximumHeight(_TALLEST_FAILURE)
-        self.card: QFrame | None = None
+        self._shown: CardName | None = None
+        self._selected_node: str | None = None
         # A card that the user asked for, and on which thread. It stays while the user looks at other steps.
-        self._requested: tuple[QFrame, object] | None = None
+        self._requested: tuple[CardName, object] | None = None
         self._answering_again: Interrupt | None = None
         self._chosen_interrupt: int | None = None
         self._reported: LiveRun | None = None
         self._wants_focus = False
         self._has_been_shown = False
         self._connect()
+
+    @property
+    def card(self) -> QFrame | None:
+        return getattr(self, self._shown) if self._shown else None
 
     def step(self) -> None:
         """One step of whatever would run next."""
@@ -96,31 +64,30 @@ class Dock(QWidget):
 
     def _connect(self) -> None:
         link = self._link
-        link.edit_requested.connect(lambda path: self.store.copy_then(lambda: self._edit(path, remove=False)))
+        link.edit_requested.connect(lambda path: copy_then(self, link, partial(self._edit, path)))
         link.removal_requested.connect(
-            lambda path: self.store.copy_then(lambda: self._edit(path, remove=True))
+            lambda path: copy_then(self, link, partial(self._edit, path, remove=True))
         )
+        link.node_selected.connect(lambda node: setattr(self, "_selected_node", node))
         link.answer_again_requested.connect(self._answer_again)
         link.interrupt_chosen.connect(self._choose_interrupt)
         link.settings_requested.connect(self._open_settings)
         link.input_requested.connect(self._focus)
         link.trial_requested.connect(lambda: link.attempt(self._open_trial))
-        link.replay_requested.connect(lambda: self.store.copy_then(self._debugger.replay))
-        self.store.answer_requested.connect(self._offer_answer_in_store)
-        self.approval.answered.connect(self._answer)
-        for card in (self.position, self.run_failure):
-            card.new_input_requested.connect(lambda: self._request(self.composer))
-        for signal in (self.approval.cancelled, self.fork.closed, self.settings.closed, self.trial.closed):
-            signal.connect(lambda: self._request(None))
+        link.replay_requested.connect(lambda: copy_then(self, link, self._debugger.replay))
+        self.store_answer_requested.connect(self._offer_answer_in_store)
+        self.answered.connect(self._answer)
+        self.new_input_requested.connect(lambda: self._request("composer"))
+        self.closed.connect(lambda: self._request(None))
         link.watch(self, ~Change.TOKENS & ~Change.LOG, self._refresh)
 
     def _place(self) -> object:
         cursor = self._debugger.cursor
         return self._debugger.graph_name, cursor.history
 
-    def _request(self, card: QFrame | None) -> None:
+    def _request(self, card: CardName | None) -> None:
         self._requested = (card, self._place()) if card else None
-        self._answering_again = self._answering_again if card is self.approval else None
+        self._answering_again = self._answering_again if card == "approval" else None
         self._focus()
 
     def _focus(self) -> None:
@@ -128,20 +95,20 @@ class Dock(QWidget):
         self.wanted.emit()
         self._refresh()
 
-    def _edit(self, path: ValuePath, *, remove: bool) -> None:
+    def _edit(self, path: ValuePath, *, remove: bool = False) -> None:
         if can.fork(self._debugger):
-            if self.card is not self.fork or self.fork.step != self._debugger.cursor.step:
+            if self._shown != "fork" or self.fork.step != self._debugger.cursor.step:
                 self.fork.begin()
-            self._request(self.fork)
-            self.fork.remove(path) if remove else self.fork.edit(path)
+            self._request("fork")
+            (self.fork.remove if remove else self.fork.edit)(path)
 
     def _open_trial(self) -> None:
-        self.trial.begin(again=self.card is self.trial)
-        self._request(self.trial)
+        self.trial.begin(self._selected_node, again=self._shown == "trial")
+        self._request("trial")
 
     def _open_settings(self) -> None:
         self.settings.begin()
-        self._request(self.settings)
+        self._request("settings")
 
     def _answer_again(self, interrupt: Interrupt) -> None:
         def ask() -> None:
@@ -155,15 +122,15 @@ class Dock(QWidget):
             self._answering_again = (
                 interrupt if history and interrupt in history.interrupts else next(same, None)
             )
-            self._request(self.approval if self._answering_again else None)
+            self._request("approval" if self._answering_again else None)
 
-        self.store.copy_then(ask)
+        copy_then(self, self._link, ask)
 
     def _offer_answer_in_store(self) -> None:
         cursor = self._debugger.cursor
         if cursor.history and cursor.branch:
             self.approval.show_interrupts(cursor.history.waiting(cursor.branch.row), self._debugger.mask)
-            self._request(self.approval)
+            self._request("approval")
 
     def _choose_interrupt(self, interrupt: Interrupt) -> None:
         self._chosen_interrupt = interrupt.row
@@ -202,37 +169,31 @@ class Dock(QWidget):
                 self._link.notice.emit(debugger.mask.text(f"{run.refusal.summary} {run.refusal.advice}"))
             elif run.is_outside and run.end and run.end.failure:
                 self._link.notice.emit(debugger.mask.text(run.end.failure.summary))
-        if (
-            self._requested
-            and self._requested[1] != self._place()
-            and self._requested[0] is not self.settings
-        ):
+        is_over = self._requested and (self._requested[1] != self._place() or (run and run.is_active))
+        if is_over and self._requested and self._requested[0] != "settings":
             self._requested = self._answering_again = None
-        if run and run.is_active and self._requested and self._requested[0] is not self.settings:
-            self._requested = self._answering_again = None
-        card = self._choose()
-        if card is not self.trial:
+        self._show(self._choose())
+
+    def _show(self, name: CardName | None) -> None:
+        if self._shown == "trial" != name:
             self.trial.cancel()
-        if card is self.composer and not self._has_been_shown:
+        if name == "composer" and not self._has_been_shown:
             self._has_been_shown = self._wants_focus = True
             self.composer.refresh()
         had_focus = self.isAncestorOf(self.window().focusWidget() or self.window())
-        if card is not self.card:
-            if self.card:
-                self.card.hide()
-            if card:
-                card.show()
-        is_new, self.card = card is not self.card, card
-        # An approval never takes the focus unasked, or a key meant for the chat could answer it.
-        if card is self.approval and self._wants_focus:
-            self.approval.focus_first()
-        elif card is self.approval and is_new and had_focus:
-            self.setFocus()
-        elif card and (self._wants_focus or (is_new and had_focus)):
-            card.setFocus()
+        old, self._shown = self.card, name
+        if old and old is not self.card:
+            old.hide()
+        if card := self.card:
+            card.show()
+            if self._wants_focus and name == "approval":
+                self.approval.focus_first()
+            elif self._wants_focus or (had_focus and card is not old):
+                # An approval never takes the focus unasked, or a key meant for the chat could answer it.
+                (self if name == "approval" else card).setFocus()
         self._wants_focus = False
 
-    def _choose(self) -> QFrame | None:
+    def _choose(self) -> CardName | None:
         debugger = self._debugger
         graph, cursor, outcome = debugger.graphs.current, debugger.cursor, debugger.outcome()
         if graph is None or graph.description is None:
@@ -240,23 +201,23 @@ class Dock(QWidget):
         if self._answering_again:
             self.approval.show_interrupts([self._answering_again], debugger.mask, again=True)
         # A trial comes back once the code loads again.
-        if self._requested and not (graph.failure and self._requested[0] is self.trial):
+        if self._requested and not (graph.failure and self._requested[0] == "trial"):
             return self._requested[0]
         if graph.failure:
             self.load_failure.show_failure(graph)
-            return self.load_failure
+            return "load_failure"
         if debugger.graphs.runner is None or debugger.attached.holds_cursor:
-            return self.store
+            return "store"
         is_running = bool(debugger.runs.current and debugger.runs.current.is_active)
         if not (cursor.history and cursor.branch and outcome):
-            return self.composer
+            return "composer"
         if not cursor.at_head:
-            return self.position
+            return "position"
         if is_running or outcome.label in ("finished", "running"):
-            return self.composer
+            return "composer"
         waiting = cursor.history.waiting(cursor.branch.row)
         chosen = self._chosen_interrupt if self._chosen_interrupt in {each.row for each in waiting} else None
         if waiting and (outcome.label == "waiting" or chosen):
             self.approval.show_interrupts(waiting, debugger.mask, current=chosen)
-            return self.approval
-        return self.run_failure if outcome.failure else self.position
+            return "approval"
+        return "run_failure" if outcome.failure else "position"

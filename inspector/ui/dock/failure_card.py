@@ -1,16 +1,16 @@
 """A graph that cannot be loaded, or a run that failed, with the ways on from there."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QPushButton
+from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy
 
 from inspector.debugger import abilities as can
 from inspector.debugger.changes import Change
 from inspector.debugger.graphs import GraphState
 from inspector.debugger.trial import can_try
 from inspector.probe.description import Failure
-from inspector.ui.dock.fitted_failure import FittedFailure
 from inspector.ui.dock.reuse import ReuseSwitch
 from inspector.ui.link import Link
+from inspector.ui.source.failure_view import FailureView
 from inspector.ui.theme import GAP, LARGE, PADDING, font
 from inspector.ui.widgets import STRETCH, ElidedLabel, button, column, row
 
@@ -21,7 +21,8 @@ class _FailureCard(QFrame):
         self._link, self._debugger = link, link.debugger
         self._shown: object = None
         self.setProperty("look", "danger-card")
-        self.title, self.view = ElidedLabel(face=font(LARGE, bold=True)), FittedFailure()
+        self.title, self.view = ElidedLabel(face=font(LARGE, bold=True)), FailureView()
+        self.view.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         header = row(self.title, STRETCH, *buttons)
         self._page = column(header, self.view, margins=(PADDING, PADDING - 4, PADDING - 4, GAP + 2))
         self.setLayout(self._page)
@@ -30,7 +31,7 @@ class _FailureCard(QFrame):
         self.title.setText(title)
         if self._shown != (now := (failure, self._debugger.mask)):
             self._shown = now
-            self.view.show_failure(*now)
+            self.view.show_failure(*now, is_local=not self._debugger.graphs.is_recorded)
 
 
 class LoadFailureCard(_FailureCard):

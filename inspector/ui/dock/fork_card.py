@@ -2,9 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QPlainTextEdit, QStackedWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QStackedWidget
 
 from inspector.debugger.changes import Change
 from inspector.debugger.forks import Preview, fork_at
@@ -17,26 +15,24 @@ from inspector.model.values import Value
 from inspector.probe.description import Failure
 from inspector.probe.protocol import ForkPoint
 from inspector.ui.dock.fork_preview import ForkPreviewView
+from inspector.ui.dock.requested_card import RequestedCard
 from inspector.ui.dock.reuse import ReuseSwitch
 from inspector.ui.forms.json_editor import JsonEditor
 from inspector.ui.forms.keys import SubmitKey
+from inspector.ui.forms.stand_ins import LONGEST_LINE
+from inspector.ui.forms.text_area import TextArea
 from inspector.ui.link import Link
-from inspector.ui.source.code_edit import exact_text
 from inspector.ui.theme import GAP, PADDING, SMALL, font
 from inspector.ui.widgets import STRETCH, ElidedLabel, button, column, row
 
 _HEIGHT = 244
-_LONGEST_PLAIN_TEXT = 50_000
 
 
-class ForkCard(QFrame):
+class ForkCard(RequestedCard):
     """The preview is asked for, never automatic, because a router may call a model."""
 
-    closed = Signal()
-
     def __init__(self, link: Link) -> None:
-        super().__init__()
-        self._link, self._debugger = link, link.debugger
+        super().__init__(link)
         self._draft = Draft({}, link.debugger.mask)
         self.step: Step | None = None
         self._path: ValuePath = ()
@@ -45,7 +41,6 @@ class ForkCard(QFrame):
         # What the shown preview, or the one that is on its way, is of.
         self._point: ForkPoint | None = None
         self._is_previewed = False
-        self.setProperty("look", "accent-card")
         self.setFixedHeight(_HEIGHT)
         self._title = ElidedLabel(face=font(bold=True))
         self.keys = QComboBox(
@@ -57,8 +52,7 @@ class ForkCard(QFrame):
         self._choices: list[ValuePath] = []
         self.merge = QCheckBox("Merge through the reducer")
         self.merge.clicked.connect(self._on_merge)
-        self.json, self.text = JsonEditor(), QPlainTextEdit(tabChangesFocus=True)
-        self.text.setAccessibleName("Text")
+        self.json, self.text = JsonEditor(), TextArea("Text")
         self._editors = QStackedWidget()
         for editor in (self.json, self.text):
             self._editors.addWidget(editor)
@@ -110,9 +104,6 @@ class ForkCard(QFrame):
             self.edit(path[:1])
             self._forget_preview()
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        self.closed.emit() if event.key() == Qt.Key.Key_Escape else super().keyPressEvent(event)
-
     def _fill(self) -> None:
         is_merge = self.merge.isChecked()
         value: Value = (
@@ -120,10 +111,7 @@ class ForkCard(QFrame):
         )
         # Words inside a value, such as a message's, are easier to edit without quotes and escapes.
         is_text = (
-            isinstance(value, str)
-            and len(self._path) > 1
-            and len(value) < _LONGEST_PLAIN_TEXT
-            and "\r" not in value
+            isinstance(value, str) and len(self._path) > 1 and len(value) < LONGEST_LINE and "\r" not in value
         )
         self._is_filling = True
         if is_text:
@@ -153,7 +141,7 @@ class ForkCard(QFrame):
         if not self._is_touched:
             return True
         try:
-            value = exact_text(self.text) if self._editors.currentWidget() is self.text else self.json.value()
+            value = self.text.text() if self._editors.currentWidget() is self.text else self.json.value()
             if self.merge.isChecked():
                 self._draft.merged[str(self._path[0])] = value
             else:

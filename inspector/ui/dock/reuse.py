@@ -1,6 +1,6 @@
 """Chooses whether recorded replies answer model calls, and says how many did."""
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from inspector.debugger import abilities as can
 from inspector.debugger.changes import Change
@@ -24,8 +24,8 @@ class ReuseSwitch(QWidget):
     def __init__(self, link: Link) -> None:
         super().__init__()
         preferences, self.switch = link.debugger.preferences, Switch(list(_MODES))
-        for each in self.switch.findChildren(QPushButton):
-            each.setToolTip(plain_tooltip(f"{MEANINGS[_MODES[each.text()]]} Tools run for real."))
+        for mode, name in _NAMES.items():
+            self.switch.buttons[name].setToolTip(plain_tooltip(f"{MEANINGS[mode]} Tools run for real."))
         self.setLayout(row(label("Recorded replies", "muted", font(SMALL)), self.switch, gap=GAP - 2))
         if not can.change_code(link.debugger):
             self.hide()

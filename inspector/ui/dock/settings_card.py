@@ -1,38 +1,33 @@
 """The next run's context, configurable values and limits."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QButtonGroup, QCheckBox, QFrame, QSpinBox, QStackedWidget
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QSpinBox, QStackedWidget
 
 from inspector.debugger.run_records import RememberedSettings
 from inspector.model.errors import UserError
 from inspector.probe.protocol import RunSettings
+from inspector.ui.dock.requested_card import RequestedCard
 from inspector.ui.forms.value_editor import ValueEditor
 from inspector.ui.link import Link
+from inspector.ui.switch import Switch
 from inspector.ui.theme import GAP, PADDING, SMALL, font
 from inspector.ui.widgets import STRETCH, ElidedLabel, button, column, label, row
 
 _EDITOR_HEIGHT = 126
 _HIGHEST_LIMIT = 10_000_000
+_PAGES = ("Context", "Configurable")
 _OBJECT = {"type": "object"}
 
 
-class SettingsCard(QFrame):
-    closed = Signal()
-
+class SettingsCard(RequestedCard):
     def __init__(self, link: Link) -> None:
-        super().__init__()
-        self._link, self._debugger = link, link.debugger
-        self.setProperty("look", "accent-card")
+        super().__init__(link)
         self.editors: list[ValueEditor] = []
         self._pages = QStackedWidget()
         self._pages.setFixedHeight(_EDITOR_HEIGHT)
-        self._tabs = QButtonGroup(self)
-        for index, text in enumerate(("Context", "Configurable")):
-            tab = button(text, look="quiet")
-            tab.setCheckable(True)
-            self._tabs.addButton(tab, index)
-        self._tabs.idClicked.connect(self._show_page)
+        self._tabs = Switch(_PAGES, font())
+        self._tabs.chosen.connect(lambda name: self._show_page(_PAGES.index(name)))
         self.as_json = button("JSON", self._switch_mode, "quiet")
         self.as_json.setCheckable(True)
         self._note = ElidedLabel(look="warning", face=font(SMALL))
@@ -43,7 +38,7 @@ class SettingsCard(QFrame):
         limits = row(label("Stop after"), self.limit, label("steps"))
         self.setLayout(
             column(
-                row(*self._tabs.buttons(), self._note, STRETCH, self.as_json, gap=2),
+                row(self._tabs, self._note, STRETCH, self.as_json, gap=2),
                 self._pages,
                 row(
                     limits,
@@ -77,11 +72,8 @@ class SettingsCard(QFrame):
         self.stream.setChecked(debugger.preferences.stream_tokens)
         self._show_page(0)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        self.closed.emit() if event.key() == Qt.Key.Key_Escape else super().keyPressEvent(event)
-
     def _show_page(self, index: int) -> None:
-        self._tabs.button(index).setChecked(True)
+        self._tabs.set_current(_PAGES[index])
         self._pages.setCurrentIndex(index)
         self.setFocusProxy(self.editors[index])
         self.as_json.setVisible(self.editors[index].has_form)
@@ -101,5 +93,5 @@ class SettingsCard(QFrame):
                 return
         self._debugger.runs.use_settings(RememberedSettings(RunSettings(*values)))
         for name, value in (("step_limit", self.limit.value()), ("stream_tokens", self.stream.isChecked())):
-            self._link.attempt(lambda: self._debugger.preferences.set(name, value))  # noqa: B023
+            self._link.attempt(partial(self._debugger.preferences.set, name, value))
         self.closed.emit()

@@ -2,9 +2,7 @@
 
 from collections import Counter
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QStackedWidget
+from PySide6.QtWidgets import QComboBox, QStackedWidget
 
 from inspector.debugger.changes import Change
 from inspector.debugger.trial import Candidate, Effect, Trial, candidates, recorded_effect
@@ -12,6 +10,7 @@ from inspector.model.diff import ABSENT, same
 from inspector.model.errors import UserError
 from inspector.model.rendering import preview
 from inspector.model.secrets import Mask
+from inspector.ui.dock.requested_card import RequestedCard
 from inspector.ui.dock.reuse import ReuseSwitch
 from inspector.ui.link import Link
 from inspector.ui.source.failure_view import FailureView
@@ -23,20 +22,15 @@ _HEIGHT, _WIDEST_CHOICE = 216, 260
 _CAVEAT = "Tools run for real, and nothing is kept."
 
 
-class TrialCard(QFrame):
-    closed = Signal()
-
+class TrialCard(RequestedCard):
     def __init__(self, link: Link) -> None:
-        super().__init__()
-        self._link, self._debugger = link, link.debugger
+        super().__init__(link)
         self._candidates: list[Candidate] = []
-        self._selected: str | None = None
         self._trial: Trial | None = None
         self._then: Effect | None = None
         self.now: Effect | None = None
         # The import that `now` came from.
         self._tried_with: object = None
-        self.setProperty("look", "accent-card")
         self.setFixedHeight(_HEIGHT)
         self.tasks = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.tasks.setAccessibleName("Node")
@@ -63,12 +57,11 @@ class TrialCard(QFrame):
         )
         page.insertWidget(2, self._pages, 1)
         self.setLayout(page)
-        link.node_selected.connect(lambda node: setattr(self, "_selected", node))
         link.watch(self, Change.GRAPH | Change.MASK, self._show)
 
-    def begin(self, *, again: bool) -> None:
+    def begin(self, selected: str | None, *, again: bool) -> None:
         """Asking `again` for what is already shown runs it."""
-        offered = candidates(self._debugger, self._selected)
+        offered = candidates(self._debugger, selected)
         if not offered:
             raise UserError("No node ran at this step. Go to a later one, or select a node on the canvas.")
         if again and offered == self._candidates:
@@ -85,14 +78,6 @@ class TrialCard(QFrame):
             self._trial = None
             self._show()
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.closed.emit()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._link.attempt(self._start)
-        else:
-            super().keyPressEvent(event)
-
     @property
     def _import(self) -> object:
         code = self._debugger.code
@@ -105,7 +90,10 @@ class TrialCard(QFrame):
         self._show()
 
     def _start_or_cancel(self) -> None:
-        self.cancel() if self._trial else self._start()
+        if self._trial:
+            self.cancel()
+        else:
+            self._start()
 
     def _start(self) -> None:
         if self._trial is None:

@@ -3,12 +3,12 @@
 import json
 import math
 from contextlib import suppress
-from typing import Final
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent, QValidator, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QWidget
 
+from inspector.model.diff import ABSENT
 from inspector.model.errors import UserError
 from inspector.model.messages import USER, ChatMessage, is_message_list, parse_message
 from inspector.model.rendering import count, preview
@@ -19,14 +19,10 @@ from inspector.ui.forms.json_editor import JsonEditor
 from inspector.ui.forms.keys import SubmitKey
 from inspector.ui.forms.specs import FieldSpec
 from inspector.ui.forms.stand_ins import LONGEST_LINE
-from inspector.ui.source.code_edit import exact_text
-from inspector.ui.theme import GAP, SMALL, font
+from inspector.ui.forms.text_area import TextArea, may_paste
+from inspector.ui.theme import GAP, LINE_HEIGHT, SMALL, font
 from inspector.ui.widgets import ElidedLabel, button, column, plain_tooltip, restyle, row
 
-ABSENT: Final = object()
-
-_HEIGHT = 30
-_MOST_LINES = 5
 _ONE_LINE_OF_JSON = 40
 
 
@@ -50,7 +46,7 @@ class Field(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFocusProxy(editor)
         editor.setAccessibleName(spec.title)
-        editor.setFixedHeight(_HEIGHT)
+        editor.setFixedHeight(LINE_HEIGHT)
         SubmitKey(editor).pressed.connect(self.submitted)
         self.show_problem("")
 
@@ -97,12 +93,12 @@ class LineField(Field):
 
     def __init__(self, spec: FieldSpec, *, starred: bool) -> None:
         self._line = QLineEdit(maxLength=2**31 - 1)
+        self._line.setValidator(_PasteLimit(self._line))
         super().__init__(spec, self._line, starred=starred)
         self._is_number = spec.kind in ("integer", "number")
-        self.reveal = button("Show", look="link")
+        self.reveal = button("Show", self._toggle_reveal, "link")
         self.reveal.setFont(font(SMALL - 1))
         self.reveal.setFixedHeight(self.note.sizeHint().height())
-        self.reveal.clicked.connect(self._toggle_reveal)
         self._caption.addWidget(self.reveal)
         self._line.textChanged.connect(self._edited)
         self._line.returnPressed.connect(self.submitted)
@@ -141,17 +137,17 @@ class TextField(Field):
     """Several lines of text, which may stand for one message from the user."""
 
     def __init__(self, spec: FieldSpec, *, starred: bool) -> None:
-        self._text = QPlainTextEdit(tabChangesFocus=True)
+        self._text = TextArea()
         super().__init__(spec, self._text, starred=starred)
         self._placeholder = ""
-        _Growth(self._text)
+        self._text.grow_with_text()
         self._text.textChanged.connect(self._edited)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_placeholder(self._placeholder)
 
     def _read(self) -> Value:
-        if not (text := exact_text(self._text)):
+        if not (text := self._text.text()):
             return ABSENT
         return [{"role": USER, "content": text}] if self.spec.kind == "messages" else text
 
@@ -205,7 +201,7 @@ class JsonField(Field):
         # The field says what is wrong in its own caption, so the rest of the editor stays out of sight.
         self._json.setParent(self)
         self._json.hide()
-        _Growth(self._json.edit)
+        self._json.edit.grow_with_text()
         self._json.changed.connect(self._edited)
 
     def _read(self) -> Value:
@@ -227,7 +223,6 @@ class JsonField(Field):
 def make_field(spec: FieldSpec, *, starred: bool) -> Field:
     classes = {"text": TextField, "messages": TextField, "choice": ChoiceField, "json": JsonField}
     field: Field = classes.get(spec.kind, LineField)(spec, starred=starred)
-    field.set_value(ABSENT)
     return field
 
 
@@ -237,24 +232,13 @@ class _ChoiceBox(QComboBox):
         event.ignore()
 
 
-class _Growth(QObject):
-    """Makes a text area as tall as its text, up to a few lines."""
+class _PasteLimit(QValidator):
+    def __init__(self, line: QLineEdit) -> None:
+        super().__init__(line)
+        self._line = line
 
-    def __init__(self, edit: QPlainTextEdit) -> None:
-        super().__init__(edit)
-        self._edit = edit
-        edit.document().documentLayout().documentSizeChanged.connect(self._fit)
-        self._fit()
-
-    def _fit(self) -> None:
-        lines = self._edit.document().lineCount()
-        self._edit.setFixedHeight(
-            _HEIGHT + (min(lines, _MOST_LINES) - 1) * self._edit.fontMetrics().lineSpacing()
-        )
-        policy = Qt.ScrollBarPolicy
-        self._edit.setVerticalScrollBarPolicy(
-            policy.ScrollBarAsNeeded if lines > _MOST_LINES else policy.ScrollBarAlwaysOff
-        )
+    def validate(self, text: str, position: int) -> QValidator.State:
+        return self.State.Acceptable if may_paste(text, self._line) else self.State.Invalid
 
 
 def _is_short_text(value: Value) -> bool:

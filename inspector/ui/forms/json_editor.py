@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
-from PySide6.QtCore import QMimeData, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QColor, QTextCharFormat
 from PySide6.QtWidgets import QTextEdit, QWidget
 
@@ -19,7 +19,8 @@ from inspector.model.values import Value
 from inspector.probe.description import JsonSchema
 from inspector.ui.forms.keys import SubmitKey
 from inspector.ui.forms.stand_ins import LONGEST_LINE, StandIns
-from inspector.ui.source.code_edit import CodeEdit, Run, exact_text, qt_length
+from inspector.ui.forms.text_area import MOST_PASTED
+from inspector.ui.source.code_edit import CodeEdit, Run, qt_length
 from inspector.ui.theme import GAP, SMALL, font, theme, tint
 from inspector.ui.widgets import column, label, restyle
 
@@ -45,15 +46,11 @@ class JsonText(CodeEdit):
         return _LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
     def editable(self, text: str) -> str:
-        """`text`, spread over lines if it is JSON with a line too long for Qt."""
-        if max(map(len, text.split("\n"))) > LONGEST_LINE:
+        """`text`, spread over lines and shortened if it is JSON that is too much for Qt."""
+        if len(text) > MOST_PASTED or max(map(len, text.split("\n"))) > LONGEST_LINE:
             with suppress(JsonError):
                 return self.formatted(parse_json(text))
         return text
-
-    def insertFromMimeData(self, source: QMimeData) -> None:
-        self.insertPlainText(self.editable(source.text()))
-        self.ensureCursorVisible()
 
     def runs(self, line: int, text: str) -> Iterator[Run]:
         return ((*token.span(), str(token.lastgroup)) for token in _TOKEN.finditer(text))
@@ -97,7 +94,7 @@ class JsonEditor(QWidget):
         self.edit.setPlaceholderText(text)
 
     def text(self) -> str:
-        return exact_text(self.edit)
+        return self.edit.text()
 
     def set_text(self, text: str) -> None:
         self.show_error(None)
@@ -106,7 +103,8 @@ class JsonEditor(QWidget):
     def set_value(self, value: Value, secrets: Collection[ValuePath] = (), *, indent: int | None = 2) -> None:
         """The strings at the paths in `secrets` show masked; `value` restores them if untouched."""
         self.edit.stand_ins = StandIns()
-        self.set_text(self.edit.formatted(to_json(value, Mask(reveal=True)), secrets, indent))
+        self.show_error(None)
+        self.edit.setPlainText(self.edit.formatted(to_json(value, Mask(reveal=True)), secrets, indent))
 
     def value(self, *, checked: bool = True) -> Value:
         """Shows the error that it raises. With `checked` off, the value need not fit the schema."""

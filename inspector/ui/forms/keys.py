@@ -4,6 +4,8 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
 
 class SubmitKey(QObject):
     """Reports Ctrl+Enter in `widget`, even where the window has that shortcut too."""
@@ -17,7 +19,7 @@ class SubmitKey(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not (
             isinstance(event, QKeyEvent)
-            and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+            and event.key() in ENTER_KEYS
             and event.modifiers() & Qt.KeyboardModifier.ControlModifier
         ):
             return False

@@ -7,19 +7,21 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from inspector.model.diff import ValuePath, format_path
-from inspector.model.rendering import to_json
+from inspector.model.diff import ABSENT, ValuePath, format_path
+from inspector.model.rendering import count, to_json
 from inspector.model.schemas import Mismatch, check
 from inspector.model.secrets import Mask
 from inspector.model.values import Value
 from inspector.probe.description import JsonSchema
-from inspector.ui.forms.fields import ABSENT, Field, make_field
+from inspector.ui.forms.fields import Field, make_field
 from inspector.ui.forms.specs import FormSpec
 from inspector.ui.theme import GAP, SMALL, font
-from inspector.ui.widgets import STRETCH, column, label, restyle
+from inspector.ui.widgets import STRETCH, button, column, label, restyle
 
 _COLUMN_WIDTH = 210
 _MOST_COLUMNS = 3
+# Each takes a millisecond or two to build.
+_FIELDS_AT_ONCE = 48
 _WIDE_KINDS = ("text", "messages")
 
 
@@ -33,20 +35,16 @@ class SchemaForm(QWidget):
         super().__init__()
         self._spec, self._enforce_required = FormSpec(schema), enforce_required
         self._given: dict[str, Value] = {}
-        self._columns = 0
+        self._columns = _MOST_COLUMNS
         # By path, such as "address.city".
         self.fields: dict[str, Field] = {}
-        for spec in self._spec.fields:
-            field = make_field(spec, starred=spec.required and enforce_required)
-            field.changed.connect(self.changed)
-            field.submitted.connect(self.submitted)
-            self.fields[format_path(spec.path)] = field
+        self.more = button("", self._add_and_focus_fields, "link")
         self.note = label(face=font(SMALL), wrap=True)
         self._grid = QGridLayout()
         self._grid.setHorizontalSpacing(GAP + GAP // 2)
         self._grid.setVerticalSpacing(GAP)
-        self.setLayout(column(self._grid, self.note, STRETCH, gap=GAP // 2))
-        self._arrange(_MOST_COLUMNS)
+        self.setLayout(column(self._grid, self.more, self.note, STRETCH, gap=GAP // 2))
+        self._add_fields()
         self._show_extras()
         if self.fields:
             self.setFocusProxy(next(iter(self.fields.values())))
@@ -82,13 +80,31 @@ class SchemaForm(QWidget):
         return {spec.path for spec in self._spec.fields if spec.kind == "secret"}
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._arrange(max(1, min(self.width() // _COLUMN_WIDTH, _MOST_COLUMNS)))
+        columns = max(1, min(self.width() // _COLUMN_WIDTH, _MOST_COLUMNS))
+        if columns != self._columns:
+            self._columns = columns
+            self._arrange()
 
-    def _arrange(self, columns: int) -> None:
+    def _add_fields(self) -> None:
+        for spec in self._spec.fields[len(self.fields) :][:_FIELDS_AT_ONCE]:
+            field = make_field(spec, starred=spec.required and self._enforce_required)
+            field.set_value(_at(self._given, spec.path))
+            field.changed.connect(self.changed)
+            field.submitted.connect(self.submitted)
+            self.fields[format_path(spec.path)] = field
+        left = len(self._spec.fields) - len(self.fields)
+        self.more.setText(f"Show more: {count(left, 'field')} left")
+        self.more.setVisible(bool(left))
+        self._arrange()
+
+    def _add_and_focus_fields(self) -> None:
+        before = len(self.fields)
+        self._add_fields()
+        list(self.fields.values())[before].setFocus()
+
+    def _arrange(self) -> None:
         """Fill rows in the schema's order. The last field of a row takes what is left of it."""
-        if columns == self._columns:
-            return
-        self._columns = columns
+        columns = self._columns
         rows: list[list[Field]] = []
         for field in self.fields.values():
             self._grid.removeWidget(field)

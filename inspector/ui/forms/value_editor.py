@@ -34,7 +34,7 @@ class ValueEditor(QWidget):
         self.json = JsonEditor()
         self.json.set_schema(schema, enforce_required=enforce_required)
         self.json.set_placeholder("{}")
-        self._area = scrolled(self.form)
+        self._area = scrolled(self.form, "Form")
         self._area.verticalScrollBar().rangeChanged.connect(self._make_room_for_bar)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self._area)

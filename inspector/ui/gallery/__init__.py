@@ -1,0 +1,1 @@
+"""The bundled samples: their tiles on the welcome screen, and their lessons."""

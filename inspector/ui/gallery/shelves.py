@@ -6,12 +6,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QButtonGroup, QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from inspector.project.gallery import Sample, copy_sample, previews, samples
 from inspector.ui.gallery.tile import Tile
+from inspector.ui.switch import Switch
 from inspector.ui.theme import GAP, LARGE, PADDING, font
-from inspector.ui.widgets import STRETCH, ElidedLabel, button, column, row
+from inspector.ui.widgets import STRETCH, ElidedLabel, column, row
 
 _NARROWEST_TILE = 560
 _SHELVES = {
@@ -38,18 +39,15 @@ class Gallery(QWidget):
                 sample, stored[sample.name], open_sample, partial(copy, sample)
             )
             self._shelves["Pitfalls" if sample.finding else "Samples"].tiles.append(tile)
-        self._tabs = QButtonGroup(self)
+        tabs = Switch(list(_SHELVES), font(LARGE, bold=True))
+        tabs.chosen.connect(self._show)
         for name, shelf in self._shelves.items():
             shelf.arrange(2)
-            tab = button(f"{name} · {len(shelf.tiles)}", partial(self._show, name), "quiet")
-            tab.setObjectName(name)
-            tab.setFont(font(LARGE, bold=True))
-            tab.setCheckable(True)
-            self._tabs.addButton(tab)
+            tabs.buttons[name].setText(f"{name} · {len(shelf.tiles)}")
         self._caption = ElidedLabel(look="muted")
-        header = row(row(*self._tabs.buttons(), gap=2), self._caption, STRETCH, gap=PADDING)
+        header = row(tabs, self._caption, STRETCH, gap=PADDING)
         self.setLayout(column(header, *self._shelves.values(), gap=GAP + 4))
-        self._tabs.buttons()[0].click()
+        self._show(tabs.current)
 
     def _show(self, wanted: str) -> None:
         self._caption.setText(_SHELVES[wanted])

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QFileDialog, QFrame, QLayout, QPushButton
+from PySide6.QtGui import QGuiApplication, QMouseEvent
+from PySide6.QtWidgets import QFileDialog, QFrame, QLayout
 
 from inspector.project.gallery import Preview, Sample
+from inspector.ui.dialog import file_dialog
 from inspector.ui.gallery.picture import Picture
 from inspector.ui.theme import GAP, LARGE, PADDING, SMALL, font
 from inspector.ui.widgets import STRETCH, ElidedLabel, button, column, frame, label, plain_tooltip, row
@@ -55,14 +56,6 @@ class Tile(QFrame):
         if is_click and not self._command:
             self._open()
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Outside a dialog, Enter does not press the button in focus by itself."""
-        focus = self.focusWidget()
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(focus, QPushButton):
-            focus.click()
-        else:
-            super().keyPressEvent(event)
-
     def _invitation(self, preview: Preview) -> list[QLayout | None]:
         steps = column(gap=GAP // 2)
         for number, text in enumerate(self._sample.steps, 1):
@@ -74,7 +67,9 @@ class Tile(QFrame):
         example = ElidedLabel(f"Example · {preview.examples[0]}", "muted", font(SMALL))
         example.setToolTip(plain_tooltip("\n".join(preview.examples)))
         copy = button("Copy to a folder…", self._ask_for_folder, "quiet", "Start a project from this sample")
-        return [steps, STRETCH, row(example), row(button("Open", self._open), copy, STRETCH)]
+        opener = button("Open", self._open)
+        opener.setAccessibleName(f"Open {self._sample.title}")
+        return [steps, STRETCH, row(example), row(opener, copy, STRETCH)]
 
     def _how_to_install(self) -> list[QLayout | None]:
         advice = f"This sample needs {self._sample.extra}. Install it beside Graph Inspector, then restart:"
@@ -87,10 +82,10 @@ class Tile(QFrame):
         return [row(frame("warning-note", note)), STRETCH, row(copy, STRETCH)]
 
     def _ask_for_folder(self) -> None:
-        dialog = QFileDialog(
-            self.window(), f"Where shall the new {self._sample.name} folder go?", str(Path.home())
-        )
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.fileSelected.connect(lambda parent: self._copy_to(Path(parent)))
-        dialog.open()
+        file_dialog(
+            self.window(),
+            f"Where shall the new {self._sample.name} folder go?",
+            lambda parent: self._copy_to(Path(parent)),
+            Path.home(),
+            mode=QFileDialog.FileMode.Directory,
+        ).open()

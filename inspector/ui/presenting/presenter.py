@@ -12,11 +12,12 @@ from inspector.debugger.slides import Slide, Slides
 from inspector.debugger.step_notes import StepNotes
 from inspector.model.cards import Card, message_card
 from inspector.probe.description import Topology
+from inspector.ui.actions.thread import go_to_next_branch
 from inspector.ui.link import Link
 from inspector.ui.notice import Notice
 from inspector.ui.presenting.caption import Caption
 from inspector.ui.presenting.card_column import CardColumn
-from inspector.ui.presenting.note_editor import edit_note
+from inspector.ui.presenting.note_editor import NoteEditor
 from inspector.ui.presenting.player import Player
 from inspector.ui.presenting.stage import Stage
 from inspector.ui.theme import GAP, LARGE, PADDING, font, theme
@@ -149,15 +150,11 @@ class Presenter(QWidget):
         move()
 
     def _next_branch(self) -> None:
-        cursor = self._debugger.cursor
-        if cursor.history and cursor.branch:
-            rows = list(cursor.history.branches)
-            following = rows[(rows.index(cursor.branch.row) + 1) % len(rows)]
-            self._jump(partial(self._debugger.go_to, None if cursor.at_head else cursor.position, following))
+        self._jump(partial(go_to_next_branch, self._debugger))
 
     def _edit_note(self) -> None:
         self.player.pause()
-        edit_note(self, self._link, self._notes)
+        NoteEditor(self, self._link).open()
 
     def _refresh(self) -> None:
         debugger, cursor, mask = self._debugger, self._debugger.cursor, self._debugger.mask

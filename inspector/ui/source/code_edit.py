@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from PySide6.QtGui import QColor, QResizeEvent, QTextBlock, QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+from PySide6.QtWidgets import QTextEdit
 
+from inspector.ui.forms.text_area import TextArea
 from inspector.ui.theme import SMALL, font, theme
 
 # The start and end of some characters in a line, and their kind in `syntax_colours`.
@@ -30,16 +31,10 @@ def qt_length(text: str) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
-def exact_text(edit: QPlainTextEdit) -> str:
-    """`toPlainText` would turn no-break spaces into ordinary ones."""
-    return edit.document().toRawText().replace("\N{PARAGRAPH SEPARATOR}", "\n")
-
-
-class CodeEdit(QPlainTextEdit):
+class CodeEdit(TextArea):
     def __init__(self) -> None:
         super().__init__()
         self.setFont(font(SMALL, monospace=True))
-        self.setTabChangesFocus(True)
         self.setTabStopDistance(self.fontMetrics().horizontalAdvance("    "))
         self.verticalScrollBar().valueChanged.connect(self.recolour)
         self.textChanged.connect(self.recolour)

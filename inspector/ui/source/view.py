@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from inspector.model.secrets import Mask
 from inspector.probe.description import SourceSpan
-from inspector.ui.source.link import editor_link
+from inspector.ui.source.link import editor_link, place_label
 from inspector.ui.source.listing import Listing
 from inspector.ui.theme import GAP, PADDING, SMALL, font
-from inspector.ui.widgets import STRETCH, ElidedLabel, clear, column, frame, hint, label, row
+from inspector.ui.widgets import STRETCH, clear, column, frame, hint, label, row
 
 _UNREADABLE = (OSError, SyntaxError, ValueError)
 
@@ -69,11 +69,7 @@ class SourceView(QWidget):
         first, last = span.first_line, span.last_line
         clear(self._heading)
         lines = label(f"lines {first}–{last}" if last > first else f"line {first}", "muted", font(SMALL))
-        place = (
-            editor_link(span.path, first, self.problem)
-            if is_local
-            else ElidedLabel(name, look="muted", face=font(SMALL, monospace=True))
-        )
+        place = editor_link(span.path, first, self.problem) if is_local else place_label(span.path, first)
         self._heading.addLayout(row(place, STRETCH, lines))
         self._show(has_source=True)
         self.listing.show_lines(_masked(source, mask), range(max(first - 1, 0), last))

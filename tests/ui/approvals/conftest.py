@@ -5,15 +5,21 @@ from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 from inspector.model.secrets import Mask
 from inspector.ui.approvals.card import ApprovalCard
 from inspector.ui.approvals.payload import Prose
+from inspector.ui.focus import move_focus
 from inspector.ui.forms.schema_form import SchemaForm
 from inspector.ui.widgets import column
+
+
+class Window(QWidget):
+    def focusNextPrevChild(self, forward):
+        return move_focus(self, forward=forward)
 
 
 class User:
     """Works a card that lies under a canvas, as it does in the window."""
 
     def __init__(self, qtbot):
-        self.qtbot, self.card, self.window, self.sent = qtbot, ApprovalCard(), QWidget(), []
+        self.qtbot, self.card, self.window, self.sent = qtbot, ApprovalCard(), Window(), []
         layout = column(QWidget(), self.card)
         layout.setStretch(0, 1)
         self.window.setLayout(layout)

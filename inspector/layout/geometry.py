@@ -47,6 +47,8 @@ class Route:
     tip: Point
     # The centre of its label or, if it has none, of the edge.
     label: Point
+    # It is one of so many that it should be drawn in full only when it matters.
+    in_web: bool = False
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from inspector.layout.geometry import EdgeKey, Size, key_of
-from inspector.layout.ranks import rank_nodes
+from inspector.layout.ranks import Ranking
 from inspector.probe.description import Edge, Topology
 
 LOOP_REACH = 26.0
@@ -49,8 +49,9 @@ class Chain:
 
 
 class Layers:
-    def __init__(self, level: Topology, sizes: Mapping[str, Size], labels: Mapping[EdgeKey, Size]) -> None:
-        ranking = rank_nodes(level)
+    def __init__(
+        self, level: Topology, ranking: Ranking, sizes: Mapping[str, Size], labels: Mapping[EdgeKey, Size]
+    ) -> None:
         self._ranks, self._labels = ranking.ranks, labels
         self._shared: dict[tuple[Trunk, int], Slot] = {}
         edges = [edge for edge in level.edges if edge.source != edge.target]

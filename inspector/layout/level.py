@@ -11,7 +11,10 @@ from inspector.layout.balance import balance
 from inspector.layout.geometry import ARROW_LENGTH, Box, Direction, EdgeKey, Geometry, Point, Route, Size
 from inspector.layout.graphviz import spread
 from inspector.layout.layers import LOOP_REACH, Chain, Layers, Slot
+from inspector.layout.packing import pack
 from inspector.layout.ports import Ports
+from inspector.layout.ranks import rank_nodes
+from inspector.layout.ring import is_dense, lay_out_ring
 from inspector.layout.sweeps import PULL, Bend, Sweeps, x_at
 from inspector.probe.description import Topology
 
@@ -21,16 +24,22 @@ LABEL_CLEARANCE = 2
 LOOP_HALF_HEIGHT = 11
 # How fast a gap grows with the sideways travel in it.
 BEND, TWO_WAY_BEND = 1.6, 3.0
+# Graphviz takes about a second for this many.
+GRAPHVIZ_SLOTS = 4000
 
 
 def lay_out_level(
     level: Topology, sizes: Mapping[str, Size], labels: Mapping[EdgeKey, Size], direction: Direction
 ) -> Geometry:
+    ranking = rank_nodes(level)
+    if is_dense(level, ranking):
+        return lay_out_ring(level, sizes)
     if direction == "down":
-        return _Level(Layers(level, sizes, labels)).geometry()
+        return _Level(Layers(level, ranking, sizes, labels)).geometry()
     turned = _Level(
         Layers(
             level,
+            ranking,
             {node: Size(size.height, size.width) for node, size in sizes.items()},
             {edge: Size(size.height, size.width) for edge, size in labels.items()},
         )
@@ -48,7 +57,7 @@ def lay_out_level(
 class _Level:
     def __init__(self, layers: Layers) -> None:
         self._layers = layers
-        spread(layers)
+        (pack if len(layers.slots) > GRAPHVIZ_SLOTS else spread)(layers)
         if not layers.is_large:
             balance(layers)
         left = min(slot.x - slot.size.width / 2 for slot in layers.slots)

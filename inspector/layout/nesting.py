@@ -81,4 +81,4 @@ def _moved_box(box: Box, dx: float, dy: float) -> Box:
 
 def _moved_route(route: Route, dx: float, dy: float) -> Route:
     tip, label, *points = ((x + dx, y + dy) for x, y in (route.tip, route.label, *route.points))
-    return Route(route.edge, tuple(points), tip, label)
+    return replace(route, points=tuple(points), tip=tip, label=label)

@@ -1,11 +1,12 @@
 import subprocess
 from itertools import combinations
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from inspector.layout import worker
+from inspector.layout import level, worker
 from inspector.layout.cache import CAPACITY, LayoutCache
 from inspector.layout.geometry import Request, Size, key_of, shown_part
 from inspector.layout.nesting import lay_out
@@ -24,6 +25,11 @@ def request(topology, direction="down", collapsed=()):
         frozenset(collapsed),
         direction,
     )
+
+
+def mesh(count, **inner):
+    names = [f"n{number}" for number in range(count)]
+    return graph((START, "n0"), *((one, other) for one in names for other in (*names, END)), **inner)
 
 
 def boxes_of(*args, **kwargs):
@@ -150,6 +156,27 @@ def test_a_small_subgraph_turns_sideways_only_if_the_graph_then_fits_better():
     assert boxes_of(SUPPORT_DESK)["after_sales:order"].flow == "right"
     abreast = graph(*((START, name) for name in "abc"), **dict.fromkeys("abc", chain("x", "y", "z")))
     assert boxes_of(abreast)["a:x"].flow == "down"
+
+
+@pytest.mark.parametrize("count", [6, 7, 13])
+def test_a_graph_in_which_all_link_to_all_is_a_ring_that_no_edge_cuts(count):
+    topology = mesh(count, n2=chain("x", "y"))
+    assert_sound(topology, "down")
+    assert all(route.in_web == (":" not in route.edge[0]) for route in lay_out(request(topology)).routes)
+
+
+def test_a_supervisor_of_many_workers_stays_in_rows():
+    star = graph(
+        (START, "boss"), *(pair for n in range(30) for pair in (("boss", f"n{n}"), (f"n{n}", "boss")))
+    )
+    assert not any(route.in_web for route in lay_out(request(star)).routes)
+
+
+@settings(max_examples=50)
+@given(topologies())
+def test_the_layout_for_huge_graphs_loses_nothing_and_overlaps_nowhere(topology):
+    with patch.object(level, "GRAPHVIZ_SLOTS", 0):
+        assert_sound(topology, "down")
 
 
 def test_an_empty_topology_has_an_empty_geometry():

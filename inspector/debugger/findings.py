@@ -1,14 +1,20 @@
 """The findings of the cursor's branch."""
 
 import time
+from typing import TYPE_CHECKING
 
 from inspector.debugger.changes import Change, Notify
 from inspector.debugger.cursor import Cursor
 from inspector.debugger.graphs import Graphs
 from inspector.debugger.preferences import Preferences
-from inspector.findings.analysis import NEED_A_JOURNAL, Analysis
 from inspector.model.finding import Finding
 from inspector.stores.settings import project_settings
+
+if TYPE_CHECKING:
+    from inspector.findings.analysis import Analysis
+
+# A thread may have hundreds.
+_KEPT_BRANCHES = 8
 
 
 class Findings:
@@ -21,7 +27,6 @@ class Findings:
         # Of the cursor's thread, by branch.
         self._analyses: dict[int, Analysis] = {}
         self._current: Analysis | None = None
-        self._published: object = None
 
     @property
     def progress(self) -> tuple[int, int] | None:
@@ -31,17 +36,7 @@ class Findings:
     @property
     def limitation(self) -> str:
         """What could not be looked for."""
-        if self._current and self._current.has_copied_steps:
-            kinds_left = ", ".join(NEED_A_JOURNAL)
-            return (
-                f"Some steps were copied from a store. For those, these kinds need a live run: {kinds_left}."
-            )
-        kinds = self._current.unchecked if self._current else ()
-        return (
-            f"This thread was not recorded here. These kinds need a live run: {', '.join(kinds)}."
-            if kinds
-            else ""
-        )
+        return self._current.limitation if self._current else ""
 
     @property
     def needs_code(self) -> bool:
@@ -77,34 +72,29 @@ class Findings:
     def _muted_causes(self) -> set[str]:
         return set(self._preferences.get(self._setting, ()))
 
-    def _analysis(self) -> Analysis | None:
+    def _analysis(self) -> "Analysis | None":
         path, store = self._cursor.path, self._cursor.store
         if path is None or (self._current and self._current.path.history is not path.history):
             self._analyses.clear()
         if path is None:
             return None
-        known, description = self._analyses.get(path.branch), self._graphs.description
+        known, description = self._analyses.pop(path.branch, None), self._graphs.description
         if (
             known is None
             or known.path is not path
             or (known.uses_current and known.current is not description)
         ):
-            self._analyses[path.branch] = Analysis(path, store, description)
-        return self._analyses[path.branch]
+            # The rules are slow to import, and a window opens without a thread.
+            from inspector.findings.analysis import Analysis
+
+            known = Analysis(path, store, description)
+        self._analyses[path.branch] = known
+        if len(self._analyses) > _KEPT_BRANCHES:
+            del self._analyses[next(iter(self._analyses))]
+        return known
 
     def _publish(self) -> None:
         analysis, muted = self._current, self._muted_causes()
-        history = self._cursor.history
-        version = (
-            analysis,
-            muted,
-            analysis and analysis.progress,
-            self._cursor.branch,
-            history and history.last_task_row,
-        )
-        if version == self._published:
-            return
-        self._published = version
         found = analysis.findings() if analysis else []
         shown = [each for each in found if each.cause not in muted]
         hidden = [each for each in found if each.cause in muted]

@@ -6,15 +6,14 @@ from dataclasses import replace
 from inspector.findings.causes import Causes
 from inspector.findings.code import Code
 from inspector.findings.kinds import RULES
-from inspector.findings.moment import Ending, Moment, is_copied
+from inspector.findings.moment import Ending, Moment
 from inspector.findings.rule import Need, Rule
 from inspector.model.finding import Finding
 from inspector.model.history import Step
 from inspector.model.path import BranchPath
+from inspector.model.work import Work
 from inspector.probe.description import GraphDescription
 from inspector.stores.history import History
-
-NEED_A_JOURNAL = tuple(rule.kind for rule in RULES if "journal" in rule.needs)
 
 
 class Analysis:
@@ -28,9 +27,14 @@ class Analysis:
         self._rules = [rule() for rule in RULES if all(has[need] for need in rule.needs)]
         self._task_rules = [rule for rule in self._rules if type(rule).on_task is not Rule.on_task]
         self.unchecked = tuple(rule.kind for rule in RULES if not all(has[need] for need in rule.needs))
-        self.has_copied_steps = bool(path.steps) and is_copied(store, path.steps[0])
+        # They lie among recorded steps, but ran elsewhere.
+        self._has_copied_steps = store.has_journal and bool(path.steps) and not path.steps[0].run
         self._causes = Causes()
         self._position = 0
+        self._work: Work[None] | None = None
+        # What was found in the steps that have not ended, and how the branch stood then.
+        self._at_head: list[Finding] = []
+        self._judged_head: object = None
         self._last_top_step: Step | None = None
         self._codes: dict[int, Code] = {}
         self._unknown = Code(None)
@@ -39,7 +43,17 @@ class Analysis:
 
     @property
     def uses_current(self) -> bool:
-        return self.has_copied_steps or not self._store.has_journal
+        return self._has_copied_steps or not self._store.has_journal
+
+    @property
+    def limitation(self) -> str:
+        """What could not be looked for."""
+        if self._has_copied_steps:
+            kinds = ", ".join(rule.kind for rule in RULES if "journal" in rule.needs)
+            return f"Some steps were copied from a store. For those, these kinds need a live run: {kinds}."
+        if kinds := ", ".join(self.unchecked):
+            return f"This thread was not recorded here. These kinds need a live run: {kinds}."
+        return ""
 
     @property
     def progress(self) -> tuple[int, int]:
@@ -47,51 +61,85 @@ class Analysis:
 
     @property
     def is_behind(self) -> bool:
-        steps = self.path.steps
-        # The values of delta channels reach a checkpoint a moment after it was saved.
-        is_running = self.path.history.branches[self.path.branch].status == "running"
-        is_unsettled = bool(steps) and is_running and self._code_of_run(steps[-1].run).has_deltas
-        return self._position < len(steps) - is_unsettled
+        return self._work is not None or self._has_steps_left() or self._judged_head != self._head()
 
     def advance(self, deadline: float) -> None:
-        """By at least one step, if there is one, and until `time.monotonic()` passes the deadline."""
+        """By a part of a step at least, and until `time.monotonic()` passes the deadline."""
         while self.is_behind:
-            self._position += 1
-            self._take(self._position - 1)
-            if time.monotonic() > deadline:
-                break
+            work = self._work or (self._take() if self._has_steps_left() else self._judge_head())
+            self._work = None
+            for _ in work:
+                if time.monotonic() > deadline:
+                    self._work = work
+                    return
 
     def findings(self) -> list[Finding]:
-        if self.is_behind:
-            return self._causes.roots([])
-        history, branch = self.path.history, self.path.history.branches[self.path.branch]
-        moments = [self._open(step, self._position) for step in history.open_steps(branch.row)]
-        return self._causes.roots(self._at(Ending(moments, branch.status, branch.reason, branch.failure)))
+        return self._causes.roots(self._at_head)
 
-    def _take(self, position: int) -> None:
-        step = self.path.steps[position]
+    def _has_steps_left(self) -> bool:
+        steps = self.path.steps
+        # The values of delta channels reach a checkpoint a moment after it was saved.
+        is_unsettled = bool(steps) and self._is_running() and self._code_of_run(steps[-1].run).has_deltas
+        return self._position < len(steps) - is_unsettled
+
+    def _is_running(self) -> bool:
+        return self.path.history.branches[self.path.branch].status == "running"
+
+    def _head(self) -> object:
+        history = self.path.history
+        return self._position, history.branches[self.path.branch], history.last_task_row
+
+    def _take(self) -> Work[None]:
+        position, step = self._position, self.path.steps[self._position]
+        self._position, self._at_head = position + 1, []
         moment = Moment(self.path, self._store, self._code(step), position, step)
         if moment.starts_turn and (last := self._last_top_step):
             own = self.path.history.find(last.id, step.branch) or last
-            for finding in self._at(
-                Ending([self._open(own, position)], "stopped" if last.next else "finished")
-            ):
+            ending = Ending([self._open(own, position)], "stopped" if last.next else "finished")
+            for finding in (yield from self._at(ending)):
                 # Its step never came, and that position is now the next turn's.
                 self._causes.add(replace(finding, positions=(min(finding.positions[-1], position - 1),)))
         if not step.namespace:
             self._last_top_step = step
-        tasks = moment.all_tasks
-        found = [each for rule in self._task_rules for task in tasks for each in rule.on_task(moment, task)]
-        found += [each for rule in self._rules for each in rule.on_step(moment)]
+        found = yield from self._in_tasks(moment)
+        for rule in self._rules:
+            found += rule.on_step(moment)
+            yield
         # Rows that cannot tell who wrote what prove nothing.
-        if not any(task.is_uncertain for task in tasks):
+        if not any(task.is_uncertain for task in moment.all_tasks):
             for finding in found:
                 self._causes.add(finding)
+        for scope in moment.ended_scopes():
+            self._strangers.discard(scope)
+            for rule in self._rules:
+                rule.forget(scope)
+            yield
 
-    def _at(self, ending: Ending) -> list[Finding]:
-        tasks = [(moment, task) for moment in ending.moments for task in moment.all_tasks]
-        found = [each for rule in self._task_rules for pair in tasks for each in rule.on_task(*pair)]
-        return found + [each for rule in self._rules for each in rule.on_ending(ending)]
+    def _judge_head(self) -> Work[None]:
+        self._judged_head = self._head()
+        history, branch = self.path.history, self.path.history.branches[self.path.branch]
+        moments = [self._open(step, self._position) for step in history.open_steps(branch.row)]
+        self._at_head = yield from self._at(Ending(moments, branch.status, branch.reason, branch.failure))
+
+    def _at(self, ending: Ending) -> Work[list[Finding]]:
+        found: list[Finding] = []
+        # A step that is running would be read again for each task that ends.
+        for moment in () if ending.is_running else ending.moments:
+            found += yield from self._in_tasks(moment)
+        for rule in self._rules:
+            found += rule.on_ending(ending)
+            yield
+        return found
+
+    def _in_tasks(self, moment: Moment) -> Work[list[Finding]]:
+        """Their writes are read here, one task at a time, since a rule would read them all at once."""
+        found: list[Finding] = []
+        for task in moment.all_tasks:
+            moment.read_writes(task)
+            for rule in self._task_rules:
+                found += rule.on_task(moment, task)
+            yield
+        return found
 
     def _open(self, step: Step, position: int) -> Moment:
         return Moment(self.path, self._store, self._code(step), position, step, is_open=True)

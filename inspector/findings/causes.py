@@ -1,5 +1,6 @@
 """One finding for each cause, however often it repeats and whatever follows from it."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
@@ -58,15 +59,19 @@ class _Cause:
     # The first that is proven, or else the first.
     finding: Finding
     nodes: dict[str, None] = field(default_factory=dict)
-    positions: set[int] = field(default_factory=set)
-    lost_at: set[int] = field(default_factory=set)
+    # In ascending order.
+    positions: list[int] = field(default_factory=list)
+    lost_at: list[int] = field(default_factory=list)
 
     def add(self, finding: Finding) -> None:
         if (self.finding.certainty, finding.certainty) == ("suspect", "fault"):
             self.finding = finding
         self.nodes.update(dict.fromkeys(finding.nodes))
-        self.positions.update(finding.positions)
-        self.lost_at.update(finding.lost_at)
+        _merge(self.positions, finding.positions)
+        _merge(self.lost_at, finding.lost_at)
+
+    def copy(self) -> "_Cause":
+        return _Cause(self.finding, self.nodes.copy(), self.positions.copy(), self.lost_at.copy())
 
     def summary(self) -> Finding:
         first = self.finding
@@ -75,8 +80,8 @@ class _Cause:
             first,
             nodes=(*first.nodes, *others),
             message=f"{first.message} It also involves {listed(others)}." if others else first.message,
-            positions=tuple(sorted(self.positions)),
-            lost_at=tuple(sorted(self.lost_at)),
+            positions=tuple(self.positions),
+            lost_at=tuple(self.lost_at),
         )
 
 
@@ -90,13 +95,21 @@ class Causes:
     def roots(self, provisional: list[Finding]) -> list[Finding]:
         """Faults first, each in the order in which they happened."""
         together = Causes()
-        for finding in (*(cause.summary() for cause in self._causes.values()), *provisional):
+        together._causes = {name: cause.copy() for name, cause in self._causes.items()}
+        for finding in provisional:
             together.add(finding)
         found = [cause.summary() for cause in together._causes.values()]
-        kept = [each for each in found if not any(_explains(root, each) for root in found)]
+        roots = {kind: [each for each in found if each.kind in kinds] for kind, kinds in _ROOTS.items()}
+        kept = [each for each in found if not any(_explains(root, each) for root in roots.get(each.kind, ()))]
         return sorted(kept, key=lambda each: (each.certainty, each.positions[0]))
 
 
+def _merge(positions: list[int], more: tuple[int, ...]) -> None:
+    for position in more:
+        at = bisect_left(positions, position)
+        if position not in positions[at : at + 1]:
+            positions.insert(at, position)
+
+
 def _explains(root: Finding, effect: Finding) -> bool:
-    test = _ROOTS.get(effect.kind, {}).get(root.kind)
-    return test is not None and root.positions[0] <= effect.positions[-1] and test(root, effect)
+    return root.positions[0] <= effect.positions[-1] and _ROOTS[effect.kind][root.kind](root, effect)

@@ -7,23 +7,12 @@ from typing import NamedTuple
 
 from inspector.findings.moment import Ending, Moment
 from inspector.findings.rule import Rule
-from inspector.findings.wording import listed, short, suggests
+from inspector.findings.wording import listed, short, stems, suggests
 from inspector.model.finding import Evidence, Finding
 from inspector.model.history import Task
 
 # Nodes that are meant to run after every stage.
-_OBSERVERS = (
-    "log",
-    "audit",
-    "notif",
-    "progress",
-    "trace",
-    "metric",
-    "monitor",
-    "record",
-    "heartbeat",
-    "track",
-)
+_OBSERVERS = stems("log audit notif progress trace metric monitor record heartbeat track")
 
 
 class _Arrival(NamedTuple):
@@ -53,7 +42,7 @@ class EarlyJoin(Rule):
 
     def on_step(self, moment: Moment) -> Iterator[Finding]:
         if moment.is_entry or moment.step.edited:
-            self._scopes.pop(moment.scope, None)
+            self.forget(moment.scope)
         scope, lineages = self._scopes[moment.scope], {}
         nodes = dict.fromkeys(moment.nodes)
         for node in nodes:
@@ -69,6 +58,9 @@ class EarlyJoin(Rule):
             for target in dict(task.routes):
                 scope.arrivals[target].append(_Arrival(task, lineages[task.node]))
         scope.written.update(dict.fromkeys(moment.writers, moment.position))
+
+    def forget(self, scope: str) -> None:
+        self._scopes.pop(scope, None)
 
     def on_ending(self, ending: Ending) -> Iterator[Finding]:
         """It never gets to run again if it fails for want of the other branch's key."""

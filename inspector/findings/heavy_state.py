@@ -48,8 +48,7 @@ class HeavyState(Rule):
                     key,
                     nodes,
                     f"{key} takes {moment.sizes[key] / 1000:,.0f} kB, "
-                    "which LangGraph's savers serialize again "
-                    "for later checkpoints.",
+                    "which LangGraph's savers serialize again for later checkpoints.",
                     "Keep large data in the Store or a file, with only its id in the state. "
                     "For a list that grows, trim it or use a DeltaChannel.",
                     cause=key,

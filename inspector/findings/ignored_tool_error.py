@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from inspector.findings.moment import Moment
+from inspector.findings.recent import Recent
 from inspector.findings.rule import Rule
-from inspector.findings.wording import suggests
+from inspector.findings.wording import stems, suggests
 from inspector.model.finding import Evidence, Finding
 from inspector.model.history import Task
 from inspector.model.messages import ASSISTANT, TOOL, USER, ChatMessage, parse_message
@@ -21,23 +22,9 @@ _ERROR = re.compile(
 _NO_RESULTS = re.compile(r"\[\]|\{\}|(no (results?|matches|records?)|not|nothing)( found)?\.?", re.IGNORECASE)
 _NO_VALUE = ("", "null", "None", '""')
 # Tools that act may well have nothing to return.
-_ACTIONS = (
-    *("send", "save", "set", "write", "delete", "remove", "update", "create", "add", "log", "notif", "store"),
-    *("record", "post", "put", "insert", "upsert", "mark", "cancel", "close", "clear", "reset", "transfer"),
-    *(
-        "remember",
-        "turn",
-        "start",
-        "stop",
-        "run",
-        "exec",
-        "wait",
-        "sleep",
-        "think",
-        "publish",
-        "submit",
-        "book",
-    ),
+_ACTIONS = stems(
+    "send save set write delete remove update create add log notif store record post put insert upsert mark "
+    "cancel close clear reset transfer remember turn start stop run exec wait sleep think publish submit book"
 )
 _ADMISSION = re.compile(
     r"\b(no|not|none|nothing|never|cannot|unable|sorry|apolog\w*|unfortunately|afraid|error\w*|fail\w*"
@@ -65,7 +52,7 @@ class IgnoredToolError(Rule):
 
     def __init__(self) -> None:
         self._failures: defaultdict[str, list[_Failure]] = defaultdict(list)
-        self._tools: dict[str, str] = {}
+        self._tools: Recent[str, str] = Recent()
 
     def on_step(self, moment: Moment) -> Iterator[Finding]:
         failures = self._failures[moment.scope]
@@ -77,7 +64,8 @@ class IgnoredToolError(Rule):
             self._tools.update((call.id, call.name) for call in message.tool_calls)
             if message.role == TOOL:
                 # The model tried again, or tried something else. Only the latest round counts.
-                failures[:] = [each for each in failures if each.position == moment.position]
+                if failures and failures[0].position != moment.position:
+                    failures.clear()
                 if failure := self._failure(moment, task, message):
                     failures.append(failure)
             elif message.role == USER:
@@ -92,6 +80,9 @@ class IgnoredToolError(Rule):
                         yield from self._judge(
                             moment, task, parse_message(moment.store.call_value(call.output))
                         )
+
+    def forget(self, scope: str) -> None:
+        self._failures.pop(scope, None)
 
     def _failure(self, moment: Moment, task: Task, message: ChatMessage) -> _Failure | None:
         tool, text = self._tools.pop(message.tool_call_id, message.name) or "A tool", message.text.strip()
@@ -114,8 +105,8 @@ class IgnoredToolError(Rule):
                         None,
                         (failure.node, task.node),
                         f"{failure.tool} {'failed' if failure.is_error else 'returned nothing'}, "
-                        f"and {task.node} "
-                        "then answered without trying again or saying so. The answer may be made up.",
+                        f"and {task.node} then answered without trying again or saying so. "
+                        "The answer may be made up.",
                         "Have the tool say plainly what went wrong, and tell the model to retry or admit it. "
                         "Or route failures to a node that handles them.",
                         cause=failure.tool,

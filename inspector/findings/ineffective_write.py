@@ -57,6 +57,10 @@ class IneffectiveWrite(Rule):
         if moment.scope:
             self._note_removals(moment)
 
+    def forget(self, scope: str) -> None:
+        self._pending.pop(scope, None)
+        self._removed.pop(scope, None)
+
     def _attempts(self, moment: Moment, key: str) -> Iterator[Attempt]:
         if moment.key(key).channel in ("value", "reducer", "delta"):
             yield from failed_removals(moment, key)

@@ -1,5 +1,6 @@
 """A value was replaced unread, a conversation was wiped, or a reducer discarded a parallel write."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from inspector.findings.code import is_start
@@ -34,6 +35,9 @@ class LostWrite(Rule):
         for key, tasks in moment.writers.items():
             if len(tasks) > 1 and moment.key(key).channel != "topic":
                 yield from self._raced(moment, key)
+
+    def forget(self, scope: str) -> None:
+        self._unread.forget(scope)
 
     def _replaced(self, moment: Moment, key: str, old: Unread, new: Unread) -> Finding | None:
         described = moment.key(key)
@@ -92,7 +96,8 @@ class LostWrite(Rule):
         )
         if not is_conversation or tally(before).keys() <= tally(after).keys():
             return None
-        earlier = [each for each in moment.path.changes(key, moment.scope) if each < moment.position]
+        changes = moment.path.changes(key, moment.scope)
+        earlier = bisect_left(changes, moment.position)
         return self.found(
             moment.position,
             key,
@@ -104,7 +109,7 @@ class LostWrite(Rule):
             is_proven=described.channel == "value" and not moment.is_entry,
             evidence=(Evidence("lost", before, is_lost=True), Evidence("kept", after, task.node)),
             source=moment.code.source(task.node, key),
-            lost_at=earlier[-1:],
+            lost_at=[changes[earlier - 1]] if earlier else [],
         )
 
     def _raced(self, moment: Moment, key: str) -> Iterator[Finding]:

@@ -1,4 +1,4 @@
-"""One step as the rules see it. Values are decoded only when a rule asks for them."""
+"""One step as the rules see it. State is decoded only when a rule asks for it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,16 +13,11 @@ from inspector.model.path import BranchPath
 from inspector.model.reducing import is_overwrite, unwrapped
 from inspector.model.values import Value
 from inspector.probe.description import Failure, StateKey, StateUse
-from inspector.probe.names import KEY_LABELS
+from inspector.probe.names import KEY_LABELS, outlives_its_task
 from inspector.stores.history import History
 
 # A write with more messages than this may well hold the old ones too.
 _FEW_MESSAGES = 8
-
-
-def is_copied(store: History, step: Step) -> bool:
-    """It lies among recorded steps, but ran elsewhere."""
-    return store.has_journal and not step.run
 
 
 class Write(NamedTuple):
@@ -76,7 +71,6 @@ class Moment:
                 if key not in KEY_LABELS:
                     self.writers.setdefault(key, []).append(task)
         self._writes: dict[str, list[Write]] = {}
-        self._decoded: dict[str, list[tuple[str, Value]]] = {}
 
     @cached_property
     def parent(self) -> Step | None:
@@ -119,17 +113,18 @@ class Moment:
 
     def writes(self, key: str) -> list[Write]:
         """In the order in which they were applied."""
-        if key not in self._writes:
-            for task in self.writers.get(key, ()):
-                if task.id not in self._decoded:
-                    self._decoded[task.id] = self.store.writes(task)
-            self._writes[key] = [
-                Write(task, unwrapped(value), is_overwrite(value))
-                for task in self.writers.get(key, ())
-                for name, value in self._decoded[task.id]
-                if name == key
-            ]
-        return self._writes[key]
+        return self._writes.get(key, [])
+
+    def read_writes(self, task: Task) -> None:
+        """Of each task in turn, before any rule is shown the step."""
+        for key, value in self.store.writes(task) if task.keys and not task.caller else ():
+            if key in self.writers:
+                self._writes.setdefault(key, []).append(Write(task, unwrapped(value), is_overwrite(value)))
+
+    def ended_scopes(self) -> set[str]:
+        """The namespaces of the subgraphs that its tasks ran, unless a later task may go on in them."""
+        steps = (self.path.steps[at] for task in self.all_tasks for at in self.path.inner_positions(task))
+        return {step.namespace for step in steps if not outlives_its_task(step.namespace)}
 
     def handed_in(self, task: Task, key: str) -> Value:
         """What the subgraph that a task ran began with."""
@@ -191,6 +186,10 @@ class Ending:
     status: str
     reason: str = ""
     failure: Failure | None = None
+
+    @property
+    def is_running(self) -> bool:
+        return self.status == "running"
 
     @property
     def hit_recursion_limit(self) -> bool:

@@ -73,7 +73,8 @@ class MutatedState(Rule):
                 yield self._changed(moment, key, nodes, account)
 
     def _mutators(self, moment: Moment, key: str) -> list[str]:
-        return [node for node in moment.nodes if any(key in use.mutates for use in moment.code.uses(node))]
+        nodes = dict.fromkeys(moment.nodes)
+        return [node for node in nodes if any(key in use.mutates for use in moment.code.uses(node))]
 
     def _changed(self, moment: Moment, key: str, nodes: list[str], account: str) -> Finding:
         return self.found(

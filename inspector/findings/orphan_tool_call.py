@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from inspector.findings.code import is_start
 from inspector.findings.moment import Ending, Moment
+from inspector.findings.recent import Recent
 from inspector.findings.rule import Rule
 from inspector.findings.wording import named
 from inspector.model.finding import Evidence, Finding
@@ -43,9 +44,9 @@ class OrphanToolCall(Rule):
 
     def __init__(self) -> None:
         self._conversations: defaultdict[str, dict[str, _Conversation]] = defaultdict(dict)
-        self._askers: dict[str, str] = {}
+        self._askers: Recent[str, str] = Recent()
         # The key that each call's result went into.
-        self._answered_in: dict[str, str] = {}
+        self._answered_in: Recent[str, str] = Recent()
         self._reported: set[str] = set()
         self._sends_everything: set[str] = set()
 
@@ -68,6 +69,9 @@ class OrphanToolCall(Rule):
         if self._askers:
             for task in moment.tasks:
                 yield from self._in_prompt(moment, task)
+
+    def forget(self, scope: str) -> None:
+        self._conversations.pop(scope, None)
 
     def on_ending(self, ending: Ending) -> Iterator[Finding]:
         """The provider's refusal fails the node."""

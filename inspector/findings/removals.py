@@ -6,24 +6,12 @@ from dataclasses import dataclass
 from inspector.findings.code import is_start
 from inspector.findings.items import holds_removal, is_map, missing_items, tally
 from inspector.findings.moment import Moment, Write
-from inspector.findings.wording import suggests
+from inspector.findings.wording import stems, suggests
 from inspector.model.values import Value
 
-_CLEARERS = (
-    *(
-        "clear",
-        "reset",
-        "flush",
-        "wipe",
-        "empty",
-        "purge",
-        "drain",
-        "cleanup",
-        "forget",
-        "discard",
-        "restart",
-    ),
-    *("fix", "repair", "resolve", "dismiss", "acknowledge", "init", "new", "next", "fresh"),
+_CLEARERS = stems(
+    "clear reset flush wipe empty purge drain cleanup forget discard restart "
+    "fix repair resolve dismiss acknowledge init new next fresh"
 )
 _TRIMMERS = ("trim", "prune", "truncate", "shorten", "evict", "remove", "delete", "drop")
 

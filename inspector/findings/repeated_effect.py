@@ -43,8 +43,7 @@ class RepeatedEffect(Rule):
             None,
             (task.node,),
             f"{task.node} calls {listed(f'the {call.kind} {call.name}' for call in repeated)} before "
-            "interrupt(). "
-            f"A node starts over when it is resumed, so that happened {times} times.",
+            f"interrupt(). A node starts over when it is resumed, so that happened {times} times.",
             "Move the call to a node of its own before this one, put it after interrupt(), "
             "or wrap it in @task.",
             cause=task.node,

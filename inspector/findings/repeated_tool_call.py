@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from inspector.findings.moment import Ending, Moment
+from inspector.findings.recent import Recent
 from inspector.findings.rule import Rule
 from inspector.model.equality import fingerprint
 from inspector.model.finding import Evidence, Finding
@@ -35,9 +36,9 @@ class _Streak:
 
 @dataclass
 class _Scope:
-    asked: dict[str, tuple[ToolCall, str]] = field(default_factory=dict)
+    asked: Recent[str, tuple[ToolCall, str]] = field(default_factory=Recent)
     streaks: dict[Hashable, _Streak] = field(default_factory=dict)
-    seen: set[Hashable] = field(default_factory=set)
+    seen: Recent[Hashable, None] = field(default_factory=Recent)
 
 
 class RepeatedToolCall(Rule):
@@ -55,21 +56,28 @@ class RepeatedToolCall(Rule):
             return
         calls = {(use.tool, fingerprint(use.args)): use for use in uses}
         times.update(((use.tool, fingerprint(use.args)), use.task) for use in uses)
-        if calls.keys() - scope.seen:
+        if any(call not in scope.seen for call in calls):
             # Trying something new is progress, and what was repeated until now is over.
             yield from self._repeats(moment, scope)
             scope.streaks.clear()
-            scope.seen.update(calls)
+            scope.seen.update(dict.fromkeys(calls))
+        results: defaultdict[tuple[str, str], list[Value]] = defaultdict(list)
+        for use in uses:
+            results[use.task, use.tool].append(use.result)
         for call, use in calls.items():
             streak = scope.streaks.setdefault(call, _Streak(use))
-            results = [each.result for each in uses if each.task == use.task and each.tool == use.tool]
             more = times[call, use.task]
-            is_alike = all(fingerprint(each) == fingerprint(use.result) for each in results[-more:])
+            latest = results[use.task, use.tool][-more:]
+            is_alike = all(fingerprint(each) == fingerprint(use.result) for each in latest)
             if fingerprint(streak.use.result) != fingerprint(use.result) or not is_alike:
                 streak.times_alike = 0
             streak.use, streak.position = use, moment.position
             streak.times += more
             streak.times_alike += more if is_alike else 1
+
+    def forget(self, scope: str) -> None:
+        if all(streak.times < _TOO_OFTEN for streak in self._scopes[scope].streaks.values()):
+            del self._scopes[scope]
 
     def on_ending(self, ending: Ending) -> Iterator[Finding]:
         """Polling is told from repeating only by how it ends, so a streak is judged as it stands."""
@@ -94,15 +102,8 @@ class RepeatedToolCall(Rule):
                 if each.input is not None:
                     result = each.error if each.output is None else moment.store.call_value(each.output)
                     result = parse_message(result).text if is_message(result) else result
-                    uses.append(
-                        _Use(
-                            each.name,
-                            moment.store.call_value(each.input),
-                            result,
-                            (task.node,),
-                            task.caller or task.id,
-                        )
-                    )
+                    args = moment.store.call_value(each.input)
+                    uses.append(_Use(each.name, args, result, (task.node,), task.caller or task.id))
         return uses
 
     def _repeats(self, moment: Moment, scope: _Scope, *, whatever_results: bool = False) -> Iterator[Finding]:

@@ -29,6 +29,9 @@ class Rule:
         """Asked again whenever the head moves, and the last answer is thrown away. It must keep nothing."""
         return ()
 
+    def forget(self, scope: str) -> None:
+        """A subgraph's call is over, and its parent's step has been shown."""
+
     def found(
         self,
         position: int,

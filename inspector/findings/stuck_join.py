@@ -47,6 +47,10 @@ class StuckJoin(Rule):
                     yield self._finding(moment, join, missing, has_run=join.target in ran)
             waiting.clear()
 
+    def forget(self, scope: str) -> None:
+        for kept in (self._arrived, self._waiting, self._ran):
+            kept.pop(scope, None)
+
     def _finding(self, moment: Moment, join: Join, missing: list[str], *, has_run: bool) -> Finding:
         present = [source for source in join.sources if source not in missing]
         return self.found(

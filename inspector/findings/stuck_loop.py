@@ -55,6 +55,10 @@ class StuckLoop(Rule):
             message = f"{listed(idle)} ran {_IDLE_LAPS} times in a row without changing the state."
             yield self._finding(moment, list(idle), message, is_proven=False)
 
+    def forget(self, scope: str) -> None:
+        self._recent.pop(scope, None)
+        self._idle.pop(scope, None)
+
     def on_ending(self, ending: Ending) -> Iterator[Finding]:
         if not ending.ran_out_of_steps:
             return

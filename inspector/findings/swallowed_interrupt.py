@@ -18,9 +18,8 @@ class SwallowedInterrupt(Rule):
                 moment.position,
                 None,
                 (task.node,),
-                f"interrupt() was called in {task.node}, "
-                "but the node caught the exception that pauses the run. "
-                "Nobody was asked, and the run went on.",
+                f"interrupt() was called in {task.node}, but the node caught the exception that "
+                "pauses the run. Nobody was asked, and the run went on.",
                 "Call interrupt() outside the try block, catch narrower exceptions, "
                 "or re-raise GraphInterrupt.",
                 cause=task.node,

@@ -45,6 +45,9 @@ class UnreadWrites:
             if key in unread and any(moment.routers_could_read(task, key) for task in tasks):
                 unread[key].is_read = True
 
+    def forget(self, scope: str) -> None:
+        self._scopes.pop(scope, None)
+
     def _origin(self, moment: Moment, task: Task, key: str) -> Unread:
         if is_start(task.node) and moment.scope:
             host = moment.history.find(moment.step.host_checkpoint, moment.step.branch)

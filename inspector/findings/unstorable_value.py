@@ -42,8 +42,7 @@ class UnstorableValue(Rule):
             key,
             nodes,
             f"{listed(nodes) or 'The run'} {f'put a value in {key}' if key else 'gave a value'} that "
-            "cannot be "
-            f"checkpointed ({problem}). The graph fails as soon as it has a checkpointer.",
+            f"cannot be checkpointed ({problem}). The graph fails as soon as it has a checkpointer.",
             "Store plain data, a dataclass or a Pydantic model. Keep live objects in the run's context, "
             "or in an UntrackedValue channel.",
             cause=key or listed(nodes),

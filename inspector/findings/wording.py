@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from inspector.findings.code import is_start
 
@@ -32,6 +33,11 @@ def short(node: str) -> str:
     return node.rpartition(":")[2]
 
 
-def suggests(name: str, stems: tuple[str, ...]) -> bool:
-    """A word of the name starts with one of the stems."""
-    return any(word.lower().startswith(stems) for word in _WORD.findall(short(name)))
+def stems(words: str) -> tuple[str, ...]:
+    return tuple(words.split())
+
+
+@lru_cache(4096)
+def suggests(name: str, beginnings: tuple[str, ...]) -> bool:
+    """A word of the name starts with one of them."""
+    return any(word.lower().startswith(beginnings) for word in _WORD.findall(short(name)))

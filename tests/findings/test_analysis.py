@@ -1,4 +1,5 @@
 from inspector.findings.analysis import Analysis
+from inspector.findings.recent import CAPACITY, Recent
 from tests.findings.conftest import GREETING, from_rows
 
 
@@ -23,7 +24,34 @@ def test_slices_find_what_one_pass_finds(check, drive):
     while analysis.is_behind:
         analysis.advance(0)
         slices += 1
-    assert (analysis.findings(), slices) == (whole, len(drive.path.steps))
+    assert analysis.findings() == whole and slices > len(drive.path.steps)
+
+
+def test_rules_keep_nothing_of_a_subgraph_call_that_is_over(check, drive):
+    check("healthy.read_in_a_subgraph")
+    (scope,) = {step.namespace for step in drive.path.steps} - {""}
+    analysis, was_kept = Analysis(drive.path, drive.debugger.store, None), False
+    while analysis.is_behind:
+        analysis.advance(0)
+        is_kept = scope in repr([vars(rule) for rule in analysis._rules])
+        was_kept |= is_kept
+    assert was_kept and not is_kept
+
+
+def test_what_rules_keep_about_calls_levels_off():
+    recent = Recent()
+    for number in range(CAPACITY + 2):
+        recent.setdefault(number, None)
+    assert (len(recent), next(iter(recent))) == (CAPACITY, 2)
+
+
+def test_a_wide_step_is_looked_at_in_many_slices(check, drive):
+    check("tracing.fan_out", {"n": 200})
+    analysis, slices = Analysis(drive.path, drive.debugger.store, None), 0
+    while analysis.is_behind:
+        analysis.advance(0)
+        slices += 1
+    assert slices > 200
 
 
 def test_a_fork_that_mends_the_value_has_no_finding(check, drive):

@@ -14,6 +14,8 @@ from inspector.probe.description import START
 
 Measure = Literal["time", "tokens", "visits"]
 
+_STEPS_AT_ONCE = 2000
+
 
 @dataclass(frozen=True)
 class Heat:
@@ -40,21 +42,31 @@ def heat_of(path: BranchPath, position: int, measure: Measure, *, with_open: boo
     }
 
 
+def add_up_more(path: BranchPath, position: int, measure: Measure) -> bool:
+    """Does a moment's share of the work. True once `heat_of` has none left to do."""
+    totals = _running_totals(path, measure)
+    totals.read(path, min(position, totals.steps_read + _STEPS_AT_ONCE))
+    return totals.steps_read > position
+
+
 class _RunningTotals:
     """Kept for as long as its path, so that moving the cursor does not add up the turn again."""
 
     def __init__(self, measure: Measure) -> None:
         self._measure = measure
-        self._read = 0
+        self.steps_read = 0
         self._positions: defaultdict[str, list[int]] = defaultdict(list)
         self._totals: defaultdict[str, list[float]] = defaultdict(lambda: [0])
 
-    def between(self, path: BranchPath, first: int, last: int) -> dict[str, float]:
-        for position in range(self._read, last + 1):
+    def read(self, path: BranchPath, last: int) -> None:
+        for position in range(self.steps_read, last + 1):
             for node, amount in _amounts(path, path.tasks(position), self._measure).items():
                 self._positions[node].append(position)
                 self._totals[node].append(self._totals[node][-1] + amount)
-        self._read = max(self._read, last + 1)
+        self.steps_read = max(self.steps_read, last + 1)
+
+    def between(self, path: BranchPath, first: int, last: int) -> dict[str, float]:
+        self.read(path, last)
         found = {}
         for node, positions in self._positions.items():
             start, end = bisect_left(positions, first), bisect_right(positions, last)

@@ -14,8 +14,9 @@ class TaskCalls:
         self._task = task
         self._inside: defaultdict[tuple[int, int], list[Call]] = defaultdict(list)
         self.roots: list[Call] = []
-        self.interrupts = [each for each in history.interrupts if each.task == task.id]
-        self.interrupts = [each for each in self.interrupts if each.branch == task.branch]
+        self.interrupts = [
+            each for each in history.interrupts if (each.task, each.branch) == (task.id, task.branch)
+        ]
         for call in history.calls_of(task):
             (self.roots if call.parent is None else self._inside[call.run, call.parent]).append(call)
 

@@ -26,6 +26,7 @@ from inspector.probe.description import START, Topology
 # Among more siblings than this, or below this many rows, a row starts folded.
 _MOST_UNFOLDED_SIBLINGS, _MOST_UNFOLDED_ROWS = 30, 200
 _MOST_KEPT = 1000
+_STEPS_AT_ONCE = 4000
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Outline:
     axis: TimeAxis
     tasks: int
     has_open_step: bool
+    # A long turn takes several calls.
+    is_partial: bool
 
 
 class _Stretch:
@@ -88,15 +91,15 @@ class Trace:
         tasks = self._open_tasks(self._open_steps[0]) if shows_head and self._open_steps else []
         if position < 0 or (tasks and not whole_turn and path.steps[position].namespace):
             # The step lies inside one of the open tasks, and is shown there.
-            stretch = _Stretch(first)
-        else:
-            stretch.extend(path, end, outermost=whole_turn)
-        opened = [Row(task.id, task, task, 0, None) for task in tasks]
+            stretch = _Stretch(end)
+        stretch.extend(path, min(end, stretch.end + _STEPS_AT_ONCE), outermost=whole_turn)
+        is_partial = stretch.end < end
+        opened = [Row(task.id, task, task, 0, None) for task in tasks if not is_partial]
         periods = dict(stretch.periods)
         _cover(periods, path, opened)
         rows: list[Row] = []
         self._unfold(stretch.rows + opened, rows, unfolded)
-        return Outline(rows, TimeAxis(periods), len(stretch.rows) + len(opened), bool(opened))
+        return Outline(rows, TimeAxis(periods), len(stretch.rows) + len(opened), bool(opened), is_partial)
 
     def has_children(self, row: Row) -> bool:
         is_host = row.item is row.task and len(self.path.inner_positions(row.task)) > 1
@@ -151,7 +154,8 @@ class Trace:
         if isinstance(item, Decision | Interrupt):
             return []
         calls = self._calls(task)
-        items = calls.top() if isinstance(item, Task) else calls.inside(getattr(item, "call", item))  # type: ignore[arg-type]
+        item = item.call if isinstance(item, Attempt) else item
+        items = calls.top() if isinstance(item, Task) else calls.inside(item)
         own = [Row(_key(task, at, each), each, task, depth, row.position) for at, each in enumerate(items)]
         if not isinstance(item, Task):
             return own
@@ -214,9 +218,8 @@ def _is_done(task: Task) -> bool:
 
 
 def _key(task: Task, index: int, item: Attempt | Call | Decision | Interrupt) -> Hashable:
-    if isinstance(item, Attempt | Call):
-        return item.call.row if isinstance(item, Attempt) else item.row
-    return task.id, index
+    item = item.call if isinstance(item, Attempt) else item
+    return item.row if isinstance(item, Call) else (task.id, index)
 
 
 def _in_order(tasks: list[Task]) -> list[Task]:

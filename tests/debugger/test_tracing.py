@@ -3,6 +3,7 @@ from pytest import approx
 from inspector.debugger.call_details import parts_of
 from inspector.debugger.growth import MOST_SAMPLES, Growth
 from inspector.debugger.tracing import Tracing
+from inspector.model import heat, trace
 from inspector.model.heat import heat_of
 from inspector.model.spending import TimeAxis
 
@@ -155,6 +156,18 @@ def test_many_tasks_start_folded_and_a_long_branch_is_sampled(drive):
     assert growth.samples(0) == ([], False)
     samples, is_whole = growth.samples(60)
     assert is_whole and len(samples) <= MOST_SAMPLES and samples[-1].position == len(drive.path.steps) - 1
+
+
+def test_a_long_turn_is_read_in_parts_that_add_up_to_the_whole(drive, monkeypatch):
+    drive.start("running.counting", {"n": 0, "x": 7})
+    whole = Tracing(drive.debugger).outline(whole_turn=True)
+    for module in (trace, heat):
+        monkeypatch.setattr(module, "_STEPS_AT_ONCE", 3)
+    tracing = Tracing(drive.debugger)
+    parts = [tracing.outline(whole_turn=True) for _ in range(3)]
+    assert [each.is_partial for each in parts] == [True, True, False] and parts[-1].rows == whole.rows
+    assert [heat.add_up_more(drive.path, 7, "visits") for _ in range(2)] == [False, True]
+    assert heat_of(drive.path, 7, "visits")["count"].label == "7 visits"
 
 
 def test_prompts_are_measured_in_tokens_or_else_characters(drive):

@@ -97,6 +97,35 @@ def test_read_what_a_model_was_sent_and_move_with_the_plot(user, project, monkey
     assert user.view.details.store.isVisible() and strip.tabs["Store"].isVisible()
 
 
+CALLING = """
+inner = StateGraph(MessagesState).add_node("look", lambda state: None).add_edge(START, "look")
+helper = inner.compile(name="researcher")
+outer = StateGraph(MessagesState).add_node("tools", lambda state: helper.invoke(state))
+graph = outer.add_edge(START, "tools").compile()
+"""
+
+
+def test_follow_a_called_graph_on_the_canvas_and_in_the_trace_with_keys(user, project):
+    user.open(f"{project(CALLING)}:graph")
+    user.say("Hi")
+    user.wait_idle()
+    view = user.view.canvas_panel.canvas.view
+    assert view.scene.nodes["tools"].callee == "researcher"
+    view.setFocus()
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_F9):
+        user.key(key)
+    assert view.scene.nodes["tools"].breakpoints == ("before",)
+
+    user.click_tab("Trace")
+    trace = user.view.details.trace
+    trace.waterfall.setFocus()
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_End):
+        user.key(key)
+    assert trace.call.title.text() == "look"
+    user.press("✕", trace.call)
+    assert trace.waterfall.hasFocus()
+
+
 def test_an_old_step_shows_the_source_that_it_ran_with(user, project):
     file = start(user, project)
     user.click_tab("Source")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from inspector.layout.geometry import Direction, Geometry, Request, enclosing
@@ -14,7 +14,7 @@ from inspector.model.finding import Finding
 from inspector.model.heat import Heat
 from inspector.probe.description import Topology
 from inspector.ui.canvas.finder import Finder
-from inspector.ui.canvas.interactive_view import InteractiveView
+from inspector.ui.canvas.interactive_view import ZOOM_STEP, InteractiveView
 from inspector.ui.canvas.layouts import Layouts
 from inspector.ui.canvas.marks import Marks, apply_marks
 from inspector.ui.canvas.node_item import Badge, Moment
@@ -24,7 +24,6 @@ from inspector.ui.canvas.view import MARGIN, empty_scene
 from inspector.ui.theme import GAP, theme
 from inspector.ui.widgets import column
 
-ZOOM_STEP = 1.25
 FOUND_ZOOM = 0.8
 # A graph with more nodes than this, at all depths, opens with its subgraphs collapsed.
 EXPANDED_NODES = 150
@@ -46,6 +45,8 @@ class Canvas(QWidget):
         self._expanded: dict[str, bool] = {}
         self._marks = Marks()
         self._followed: str | None = None
+        # The user has asked for the whole graph, however small that makes it.
+        self._shows_whole = False
         # Moves the view once the pending layout is shown.
         self._when_drawn: Callable[[], None] | None = None
 
@@ -64,7 +65,7 @@ class Canvas(QWidget):
         if not keep_view:
             self._expanded.clear()
             self.finder.close_bar()
-            self.view.fitted = True
+            self.view.fitted, self._shows_whole = True, False
             self.view.set_scene(empty_scene())
         self.finder.set_topology(topology)
         self._lay_out()
@@ -86,6 +87,9 @@ class Canvas(QWidget):
 
     def set_heat(self, heat: Mapping[str, Heat] | None) -> None:
         self._mark(heat=heat)
+
+    def set_callees(self, callees: Mapping[str, str]) -> None:
+        self._mark(callees=callees)
 
     def set_changed(self, nodes: frozenset[str]) -> None:
         self._mark(changed=nodes)
@@ -109,6 +113,7 @@ class Canvas(QWidget):
             self.direction_changed.emit(direction)
 
     def fit(self) -> None:
+        self._shows_whole = True
         self.view.fit()
 
     def zoom_in(self) -> None:
@@ -156,6 +161,7 @@ class Canvas(QWidget):
         self.view.node_clicked.connect(self._choose)
         self.view.marker_clicked.connect(self.breakpoint_toggled)
         self.view.subgraph_toggled.connect(self._toggle)
+        self.view.fit_requested.connect(self.fit)
         self.view.zoom_changed.connect(self.controls.show_zoom)
         self.controls.find_button.clicked.connect(self.show_find)
         self.controls.direction_button.clicked.connect(self._turn)
@@ -163,10 +169,11 @@ class Canvas(QWidget):
         self.controls.zoom_button.clicked.connect(self.actual_size)
         self.finder.matched.connect(self._show_matches)
         self.finder.found.connect(self._reveal)
-        self.progress.cancel_button.clicked.connect(self._cancel_layout)
+        self.finder.dismissed.connect(self.view.setFocus)
+        self.progress.cancel_button.clicked.connect(self._layouts.cancel)
         self.progress.retry_button.clicked.connect(self._retry_layout)
-        self._layouts.started.connect(self._show_progress)
-        self._layouts.failed.connect(self._show_failure)
+        self._layouts.started.connect(self.progress.show_work)
+        self._layouts.failed.connect(self.progress.show_failure)
         self._layouts.ready.connect(self._draw)
         theme.changed.connect(self.update)
 
@@ -187,6 +194,7 @@ class Canvas(QWidget):
         scene = Scene(request, geometry)
         apply_marks(scene, self._marks)
         self.progress.hide()
+        self.view.close_up = self._close_up(scene)
         self.view.set_scene(scene)
         if self._when_drawn:
             self._when_drawn()
@@ -194,21 +202,20 @@ class Canvas(QWidget):
         self._follow()
         self.drawn.emit()
 
-    def _show_progress(self) -> None:
-        self.progress.say("Laying out the graph…", busy=True)
-
-    def _show_failure(self, cause: str) -> None:
-        self.progress.say(f"The graph could not be laid out: {cause}", busy=False)
-
-    def _cancel_layout(self) -> None:
-        self._layouts.cancel()
-        self.progress.say("The layout was cancelled.", busy=False)
+    def _close_up(self, scene: Scene) -> QRectF | None:
+        """Without open subgraphs, or with very many nodes, the shape of the whole says more."""
+        items = scene.nodes.values()
+        if self._shows_whole or len(items) > EXPANDED_NODES or not any(item.expanded for item in items):
+            return None
+        return (scene.item_for(self._followed or "") or scene.reading_order()[0]).handle()
 
     def _retry_layout(self) -> None:
         self._lay_out(self._when_drawn)
 
     def _mark(self, **changes: Any) -> None:
         before, self._marks = self._marks, replace(self._marks, **changes)
+        if before == self._marks:
+            return
         self.view.repaint_areas(apply_marks(self.view.scene, self._marks, before))
         self.legend.setVisible(self._marks.other is not None)
 
@@ -232,6 +239,8 @@ class Canvas(QWidget):
         def keep_toggle_under_pointer() -> None:
             if not self.view.fitted:
                 self.view.pan(before - toggle_position())
+            elif item := self.view.scene.item_for(subgraph):
+                self.view.bring_into_view(item.toggle_rect())
 
         before = toggle_position()
         self._lay_out(then=keep_toggle_under_pointer)
@@ -258,6 +267,6 @@ class Canvas(QWidget):
         )
         node = min(active, default=(0, 0, None))[2]
         item = self.view.scene.item_for(node) if node else None
-        if item and node != self._followed and not (self.view.fitted or self.view.dragging):
+        if item and node != self._followed and not self.view.dragging:
             self.view.bring_into_view(item.handle())
         self._followed = node if item else None

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from inspector.layout.geometry import Size
 from inspector.probe.description import Node
-from inspector.ui.canvas.looks import colour
+from inspector.ui.canvas.looks import SEPARATOR, colour
 from inspector.ui.canvas.node_item import UNKNOWN_TARGETS, NodeItem
 from inspector.ui.canvas.text import CENTRE, DETAIL, NAME, RIGHT, STRONG_DETAIL
 from inspector.ui.theme import theme, tint
@@ -55,9 +55,9 @@ class CardItem(NodeItem):
         qualifier, text = _name_lines(self.node)
         shade = colours.muted if look.dimmed else colours.text
         name.translate(0, QUALIFIER * bool(qualifier))
-        if look.line:
+        if status := SEPARATOR.join(filter(None, (self.callee, look.line))):
             line = QRectF(name.left(), name.bottom(), width + TEXT_RIGHT / 2, 15)
-            DETAIL.draw(painter, line, DETAIL.leading_parts(look.line, line.width()), self._line_colour())
+            DETAIL.draw(painter, line, DETAIL.leading_parts(status, line.width()), self._line_colour())
         else:
             slack = max(width - max(NAME.width(text), STRONG_DETAIL.width(qualifier)), 0) / 2
             name.adjust(slack, 7.5, 0, 7.5)

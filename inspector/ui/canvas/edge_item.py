@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from inspector.layout.geometry import Route, Size
 from inspector.probe.description import Edge
-from inspector.ui.canvas.looks import EdgeLook, colour
+from inspector.ui.canvas.looks import EdgeLook, Tone, colour
 from inspector.ui.canvas.text import CENTRE, DETAIL, STRONG_DETAIL
 from inspector.ui.theme import theme
 
@@ -19,12 +19,15 @@ COUNT_ROOM = 28
 TIMES_ROOM = 38
 # Half of the widest label with its note.
 OVERHANG = 110
+_PALE = ("faint", "strong_border")
 
 
 class EdgeItem:
     def __init__(self, edge: Edge, route: Route) -> None:
         self.edge, self._route = edge, route
         self.look = EdgeLook()
+        # It leads out of the selected node.
+        self.selected = False
         xs, ys = zip(*route.points, route.tip, route.label, strict=True)
         self.rect = QRectF(min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1)
         self.bounds = self.rect.adjusted(-OVERHANG, -LABEL_HEIGHT, OVERHANG, LABEL_HEIGHT)
@@ -38,6 +41,11 @@ class EdgeItem:
         width = min(DETAIL.width(caption), MAX_LABEL) + 2 * LABEL_PADDING
         return Size(round(width) + count, LABEL_HEIGHT)
 
+    @property
+    def is_faint(self) -> bool:
+        """In a web, only the edges that were taken and those of the selected node can be told apart."""
+        return self._route.in_web and not self.selected and self.look.width <= EdgeLook.width
+
     @cached_property
     def sketch(self) -> list[QLineF]:
         """Straight lines that stand in for the curves when very many edges are in view."""
@@ -46,7 +54,7 @@ class EdgeItem:
 
     def label_rect(self) -> QRectF:
         caption, note = _caption(self.edge), self.look.note
-        if not (caption or note):
+        if self.is_faint or not (caption or note):
             return QRectF()
         width = min(DETAIL.width(caption), MAX_LABEL) + self._note_width() + 2 * LABEL_PADDING
         x, y = self._route.label
@@ -60,7 +68,7 @@ class EdgeItem:
         return "\n".join(filter(None, lines))
 
     def paint(self, painter: QPainter) -> None:
-        shade, width = colour(self.look.tone), self.look.width
+        shade, width = colour(self._tone()), self.look.width
         pen = QPen(shade, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
         if self.edge.observed:
             pen.setCapStyle(Qt.PenCapStyle.RoundCap)
@@ -69,9 +77,9 @@ class EdgeItem:
             pen.setDashPattern([4.5 / width, 3.5 / width])
         if self.edge.kind == "join":
             # A double line: the canvas shows through the middle of a wide one.
-            painter.strokePath(self._path, QPen(shade, width + 2.4, c=Qt.PenCapStyle.FlatCap))
+            painter.strokePath(self.path, QPen(shade, width + 2.4, c=Qt.PenCapStyle.FlatCap))
             pen = QPen(QColor(theme.colours.canvas), 1.4)
-        painter.strokePath(self._path, pen)
+        painter.strokePath(self.path, pen)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(shade)
         painter.drawPolygon(self._arrowhead)
@@ -80,8 +88,8 @@ class EdgeItem:
         rect = self.label_rect()
         if rect.isEmpty():
             return
-        tone = self.look.tone
-        text = colour("muted" if tone in ("faint", "strong_border") else tone)
+        tone = self._tone()
+        text = colour("muted" if tone in _PALE else tone)
         outlined = self.look.note or self.edge.kind in ("join", "send")
         painter.setPen(QPen(colour(tone), 1) if outlined else Qt.PenStyle.NoPen)
         painter.setBrush(QColor(theme.colours.raised if outlined else theme.colours.canvas))
@@ -91,12 +99,16 @@ class EdgeItem:
         inside.setLeft(inside.right() - STRONG_DETAIL.width(self.look.note))
         STRONG_DETAIL.draw(painter, inside, self.look.note, text, CENTRE)
 
+    def _tone(self) -> Tone:
+        is_singled_out = self._route.in_web and self.selected and self.look.tone in _PALE
+        return "muted" if is_singled_out else self.look.tone
+
     def _note_width(self) -> float:
         note = self.look.note
         return STRONG_DETAIL.width(note) + 4 * bool(_caption(self.edge)) if note else 0
 
     @cached_property
-    def _path(self) -> QPainterPath:
+    def path(self) -> QPainterPath:
         # From the arrowhead backwards, so that the dashes of merged edges fall in step.
         points = [QPointF(*point) for point in reversed(self._route.points)]
         path = QPainterPath(points[0])

@@ -15,6 +15,8 @@ class Finder(Card):
     # The ids of all matches, and the id of the one that the user has come to.
     matched = Signal(object)
     found = Signal(object)
+    # By the user, whose focus must go somewhere.
+    dismissed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -29,7 +31,7 @@ class Finder(Card):
         self.count.setMinimumWidth(self.count.fontMetrics().horizontalAdvance(NO_MATCH) + GAP)
         close = button("×", look="quiet", tip="Close")
         close.setAccessibleName("Close")
-        close.clicked.connect(self.close_bar)
+        close.clicked.connect(self._dismiss)
         self.setLayout(row(self.box, self.count, close, margins=3, gap=2))
 
     def set_topology(self, topology: Topology) -> None:
@@ -45,9 +47,13 @@ class Finder(Card):
         self.box.clear()
         self.hide()
 
+    def _dismiss(self) -> None:
+        self.dismissed.emit()
+        self.close_bar()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self.close_bar()
+            self._dismiss()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._step(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
         else:
@@ -63,8 +69,10 @@ class Finder(Card):
     def _match(self) -> None:
         query = self._query()
         # Only a query with a colon is matched against whole ids, or a subgraph would bring all its nodes.
-        texts = {node.id: (node.id if ":" in query else node.name).casefold() for node in self._nodes}
-        matches = [node for node, text in texts.items() if query and query in text]
+        texts = {
+            node.id: (node.id if ":" in query else node.name).casefold() for node in self._nodes if query
+        }
+        matches = [node for node, text in texts.items() if query in text]
         self._matches, self._index = tuple(sorted(matches, key=lambda node: texts[node] != query)), 0
         self._show_count()
         self.matched.emit(self._matches)

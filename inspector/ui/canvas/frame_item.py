@@ -40,8 +40,9 @@ class FrameItem(NodeItem):
 
         room = self.handle().adjusted(TEXT_LEFT, 0, -TEXT_RIGHT, 0)
         self._paint_dot(painter, QPointF(room.left() - 11, room.center().y()))
-        name = QRectF(room.left(), room.top(), min(TITLE.width(self.node.name), MAX_NAME), HEADER)
-        TITLE.draw(painter, name, self.node.name, colours.muted if look.dimmed else colours.text)
+        title = f"{self.node.name} › {self.callee}" if self.callee else self.node.name
+        name = QRectF(room.left(), room.top(), min(TITLE.width(title), MAX_NAME, room.width()), HEADER)
+        TITLE.draw(painter, name, title, colours.muted if look.dimmed else colours.text)
         room.setLeft(name.right() + TEXT_GAP)
         if self.node.unknown_targets:
             DETAIL.draw(painter, room, UNKNOWN_TARGETS, colours.warning)

@@ -1,8 +1,8 @@
-"""What the mouse and the trackpad do on the canvas."""
+"""What the mouse, the trackpad and the keyboard do on the canvas."""
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QHelpEvent,
@@ -19,12 +19,23 @@ from inspector.ui.widgets import plain_tooltip
 
 # One notch of a wheel turns it by 120.
 ZOOM_PER_ANGLE = 1.15 ** (1 / 120)
+ZOOM_STEP = 1.25
+PAN_STEP = 80
+
+_PANS: dict[int, QPointF] = {
+    Qt.Key.Key_Left: QPointF(1, 0),
+    Qt.Key.Key_Right: QPointF(-1, 0),
+    Qt.Key.Key_Up: QPointF(0, 1),
+    Qt.Key.Key_Down: QPointF(0, -1),
+}
+_ZOOMS = {"+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP}
 
 
 class InteractiveView(View):
     node_clicked = Signal(object)
     marker_clicked = Signal(object, object)
     subgraph_toggled = Signal(object)
+    fit_requested = Signal()
     # A node's id and its context menu, to which more may be added.
     menu_opening = Signal(object, object)
 
@@ -79,26 +90,32 @@ class InteractiveView(View):
             self.zoom_to(self.zoom * ZOOM_PER_ANGLE**angle, event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        # A scroll area would swallow the arrow keys, which belong to the window.
-        event.ignore()
+        key, keys, item = event.key(), Qt.Key, self._selected()
+        if key in _PANS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.pan(_PANS[key] * PAN_STEP)
+        elif key in (keys.Key_Up, keys.Key_Down) and self.scene.nodes:
+            self._select_beside(item, 1 if key == keys.Key_Down else -1)
+        elif event.text() in _ZOOMS:
+            self.zoom_to(self.zoom * _ZOOMS[event.text()])
+        elif event.text() == "0":
+            self.fit_requested.emit()
+        elif item and key in (keys.Key_Return, keys.Key_Enter, keys.Key_Space):
+            if item.toggle_rect().isEmpty():
+                self._open_menu(item, self._place_of(item))
+            else:
+                self.subgraph_toggled.emit(item.node.id)
+        elif item and key == keys.Key_Escape:
+            self.node_clicked.emit(None)
+        else:
+            # A scroll area would swallow Left and Right, with which the window moves through time.
+            event.ignore()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if item := self.scene.item_at(self.to_scene().map(QPointF(event.pos()))):
-            for moment in item.moments:
-                action = menu.addAction(
-                    f"Pause {moment}", partial(self.marker_clicked.emit, item.node.id, moment)
-                )
-                action.setCheckable(True)
-                action.setChecked(moment in item.breakpoints)
-            if not item.toggle_rect().isEmpty():
-                caption = "Collapse" if item.expanded else "Expand"
-                menu.addAction(caption, partial(self.subgraph_toggled.emit, item.node.id))
-            self.menu_opening.emit(item.node.id, menu)
-            menu.addSeparator()
-        menu.addAction("Fit", self.fit)
-        menu.popup(event.globalPos())
+        if event.reason() == QContextMenuEvent.Reason.Keyboard:
+            item = self._selected()
+            self._open_menu(item, self._place_of(item) if item else event.pos())
+        else:
+            self._open_menu(self.scene.item_at(self.to_scene().map(QPointF(event.pos()))), event.pos())
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QNativeGestureEvent):
@@ -112,6 +129,38 @@ class InteractiveView(View):
         if event.type() == QEvent.Type.Leave:
             self._set_hovered(None)
         return super().viewportEvent(event)
+
+    def _selected(self) -> NodeItem | None:
+        return next((item for item in self.scene.nodes.values() if item.selected), None)
+
+    def _select_beside(self, item: NodeItem | None, by: int) -> None:
+        order = self.scene.reading_order()
+        wanted = order[(order.index(item) + by if item else min(by, 0)) % len(order)]
+        self.node_clicked.emit(wanted.node.id)
+        self.bring_into_view(wanted.handle())
+        self.setAccessibleDescription(wanted.tooltip())
+
+    def _place_of(self, item: NodeItem) -> QPoint:
+        self.bring_into_view(item.handle())
+        return self.to_view().map(item.handle().center()).toPoint()
+
+    def _open_menu(self, item: NodeItem | None, at: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if item:
+            for moment in item.moments:
+                action = menu.addAction(
+                    f"Pause {moment}", partial(self.marker_clicked.emit, item.node.id, moment)
+                )
+                action.setCheckable(True)
+                action.setChecked(moment in item.breakpoints)
+            if not item.toggle_rect().isEmpty():
+                caption = "Collapse" if item.expanded else "Expand"
+                menu.addAction(caption, partial(self.subgraph_toggled.emit, item.node.id))
+            self.menu_opening.emit(item.node.id, menu)
+            menu.addSeparator()
+        menu.addAction("Fit", self.fit_requested.emit)
+        menu.popup(self.viewport().mapToGlobal(at))
 
     def _click(self, point: QPointF) -> None:
         item = self.scene.item_at(point)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 from inspector.model.activity import EdgeActivity, NodeActivity, NodeStatus
 from inspector.model.coverage import Coverage
 from inspector.model.heat import Heat
-from inspector.model.rendering import count
+from inspector.model.rendering import count, duration
 from inspector.probe.description import Node
 from inspector.ui.theme import theme
 
@@ -82,7 +82,7 @@ def node_look(activity: NodeActivity | None) -> NodeLook:
     if look.line:
         parts = [look.line, tasks]
     else:
-        seconds = "" if activity.seconds is None else _duration(activity.seconds)
+        seconds = "" if activity.seconds is None else duration(activity.seconds)
         tokens = f"{_count(activity.tokens)} tokens" if activity.tokens else ""
         parts = [tasks, seconds, tokens]
     line = SEPARATOR.join(filter(None, parts)) or "done"
@@ -129,14 +129,6 @@ def compared_edge_look(side: Side | None) -> EdgeLook:
     if side is None:
         return NOT_TAKEN
     return EdgeLook(SIDE_TONES[side], 1.8) if side == "both" else EdgeLook(SIDE_TONES[side], 2.2, side)
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 0.0005:
-        return "<1 ms"
-    if seconds < 0.1:
-        return f"{seconds * 1000:.0f} ms"
-    return f"{seconds:.1f} s" if seconds < 100 else f"{seconds / 60:.1f} min"
 
 
 def _count(number: int) -> str:

@@ -33,6 +33,8 @@ class Marks:
     breakpoints: frozenset[tuple[str, Moment]] = frozenset()
     selected: str | None = None
     matches: tuple[str, ...] = ()
+    # The name of the graph that each of some nodes called.
+    callees: Mapping[str, str] = field(default_factory=dict)
     # Each finding's badge, with its nodes.
     badges: tuple[tuple[Badge, tuple[str, ...]], ...] = ()
 
@@ -47,7 +49,7 @@ class Marks:
 
     @property
     def choices(self) -> object:
-        return self.breakpoints, self.selected, self.matches, self.changed
+        return self.breakpoints, self.selected, self.matches, self.changed, self.callees
 
     def node_look(self, node: Node) -> NodeLook:
         if self.coverage and node.kind != "start":
@@ -111,10 +113,20 @@ def _apply_choices(scene: Scene, marks: Marks) -> Iterator[QRectF]:
     matched, changed = (set(map(scene.item_for, each)) for each in (marks.matches, marks.changed))
     for node, item in scene.nodes.items():
         breakpoints = tuple(moment for moment in MOMENTS if (node, moment) in marks.breakpoints)
-        wanted = (breakpoints, item is selected, item in matched, item in changed)
-        if wanted != (item.breakpoints, item.selected, item.matched, item.changed):
-            item.breakpoints, item.selected, item.matched, item.changed = wanted
+        wanted = (
+            breakpoints,
+            item is selected,
+            item in matched,
+            item in changed,
+            marks.callees.get(node, ""),
+        )
+        if wanted != (item.breakpoints, item.selected, item.matched, item.changed, item.callee):
+            item.breakpoints, item.selected, item.matched, item.changed, item.callee = wanted
             yield item.bounds
+    for (source, _), edge in scene.edges.items():
+        if edge.selected != (selected is not None and source == selected.node.id):
+            edge.selected = not edge.selected
+            yield edge.bounds
 
 
 def _apply_badges(scene: Scene, marks: Marks) -> Iterator[QRectF]:

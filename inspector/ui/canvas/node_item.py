@@ -43,6 +43,7 @@ class NodeItem(ABC):
         self.look = NodeLook()
         self.breakpoints: tuple[Moment, ...] = ()
         self.badges: tuple[Badge, ...] = ()
+        self.callee = ""
         self.selected = self.matched = self.changed = self.hovered = False
 
     @classmethod
@@ -51,6 +52,12 @@ class NodeItem(ABC):
 
     @abstractmethod
     def paint(self, painter: QPainter) -> None: ...
+
+    @property
+    def place(self) -> tuple[int, float]:
+        """Its row, then where it is in that."""
+        x, y = self.rect.center().x(), self.rect.center().y()
+        return (round(y), x) if self._flow == "down" else (round(x), y)
 
     def handle(self) -> QRectF:
         """The part that stands for the node, and that no other node covers."""
@@ -91,6 +98,8 @@ class NodeItem(ABC):
             self.node.id,
             *dict.fromkeys(filter(None, [*self.look.line.split(SEPARATOR), *traits(self.node)])),
         ]
+        if self.callee:
+            lines.append(f"calls {self.callee}")
         if self.look.visits > 1:
             lines.append(f"ran {self.look.visits} times")
         if self.changed:

@@ -37,9 +37,9 @@ class Controls(Card):
             self.colour_menu.addAction(text, partial(self.measure_chosen.emit, measure)).setCheckable(True)
         self.find_button = button("Find", look="quiet", tip="Find a node")
         self.direction_button = button("", look="quiet", tip="Switch between top-down and left-right")
-        self.direction_button.setAccessibleName("Direction")
         self.fit_button = button("Fit", look="quiet", tip="Show the whole graph")
         self.zoom_button = button("", look="quiet", tip="Zoom to 100%")
+        self.zoom_button.setAccessibleName("Zoom to 100%")
         # The controls must not shift under the pointer as the figure changes.
         self.zoom_button.setFixedWidth(self.fontMetrics().horizontalAdvance("400%") + PADDING + GAP)
         buttons = (
@@ -61,6 +61,7 @@ class Controls(Card):
 
     def show_direction(self, direction: Direction) -> None:
         self.direction_button.setText(DIRECTION_CAPTIONS[direction])
+        self.direction_button.setAccessibleName(f"Direction: {direction}")
 
     def show_zoom(self, zoom: float) -> None:
         self.zoom_button.setText(f"{max(zoom, 0.01):.0%}")
@@ -101,13 +102,22 @@ class Progress(Card):
         self._bar = QProgressBar()
         self._bar.setRange(0, 0)
         self._bar.setTextVisible(False)
-        self.cancel_button = button("Cancel", look="link")
+        self._bar.setAccessibleName("Layout")
+        self.cancel_button = button(
+            "Cancel", partial(self._say, "The layout was cancelled.", busy=False), "link"
+        )
         self.retry_button = button("Try again", look="link")
         actions = row(STRETCH, self.cancel_button, self.retry_button)
         self.setLayout(column(self.message, self._bar, actions, margins=(PADDING, 12, PADDING, GAP)))
         self.setFixedWidth(280)
 
-    def say(self, message: str, *, busy: bool) -> None:
+    def show_work(self) -> None:
+        self._say("Laying out the graph…", busy=True)
+
+    def show_failure(self, cause: str) -> None:
+        self._say(f"The graph could not be laid out: {cause}", busy=False)
+
+    def _say(self, message: str, *, busy: bool) -> None:
         self.message.setText(message)
         self._bar.setVisible(busy)
         self.cancel_button.setVisible(busy)

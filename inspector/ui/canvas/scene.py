@@ -6,8 +6,9 @@ drawn in a few batches when they are too small to read.
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain, islice
 
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from inspector.layout.geometry import Direction, Geometry, Request, enclosing, key_of, shown_part
@@ -18,11 +19,12 @@ from inspector.ui.canvas.frame_item import FrameItem
 from inspector.ui.canvas.looks import Tone, colour
 from inspector.ui.canvas.node_item import NodeItem
 from inspector.ui.canvas.terminal_item import TerminalItem
-from inspector.ui.theme import theme
+from inspector.ui.theme import theme, tint
 
 # With more than this in view, and a zoom at which text is hard to read, items are only sketched.
 DETAILED_ITEMS = 150
 READABLE_ZOOM = 0.5
+WEB_OPACITY = 0.16
 
 
 def subgraphs(topology: Topology) -> set[str]:
@@ -61,6 +63,13 @@ class Scene:
         around = (self.nodes.get(each) for each in enclosing(node_id))
         return next((item for item in around if isinstance(item, CollapsedItem)), None)
 
+    def reading_order(self) -> list[NodeItem]:
+        """Along the flow, each subgraph before its nodes."""
+        return sorted(
+            self.nodes.values(),
+            key=lambda item: [self.nodes[each].place for each in (*enclosing(item.node.id), item.node.id)],
+        )
+
     def item_at(self, point: QPointF) -> NodeItem | None:
         """The innermost node whose box or breakpoint marker is there."""
         for item in reversed(self.nodes.values()):
@@ -76,19 +85,26 @@ class Scene:
     def is_crowded(self, area: QRectF, zoom: float) -> bool:
         if zoom >= READABLE_ZOOM:
             return False
-        return len(self._nodes_in(area)) + len(self._edges_in(area)) > DETAILED_ITEMS
+        items: Iterable[NodeItem | EdgeItem] = chain(
+            self.nodes.values(), (item for item in self.edges.values() if not item.is_faint)
+        )
+        in_view = (item for item in items if area.intersects(item.bounds))
+        return any(islice(in_view, DETAILED_ITEMS, None))
 
     def paint(self, painter: QPainter, area: QRectF, *, sketch: bool = False, toggles: bool = True) -> None:
-        nodes, edges = self._nodes_in(area), self._edges_in(area)
+        nodes = [item for item in self.nodes.values() if area.intersects(item.bounds)]
+        edges = [item for item in self.edges.values() if area.intersects(item.bounds)]
         frames = [item for item in nodes if item.expanded]
         cards = [item for item in nodes if not item.expanded]
         if sketch:
             _sketch(painter, frames, edges, cards)
             return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        edges.sort(key=lambda item: item.look.width)
+        web = [item for item in edges if item.is_faint]
+        edges = sorted((item for item in edges if not item.is_faint), key=lambda item: item.look.width)
         for frame in frames:
             frame.paint(painter)
+        _paint_web(painter, web)
         for edge in edges:
             edge.paint(painter)
         for card in cards:
@@ -102,17 +118,20 @@ class Scene:
             if toggles:
                 item.paint_toggle(painter)
 
-    def _nodes_in(self, area: QRectF) -> list[NodeItem]:
-        return [item for item in self.nodes.values() if area.intersects(item.bounds)]
-
-    def _edges_in(self, area: QRectF) -> list[EdgeItem]:
-        return [item for item in self.edges.values() if area.intersects(item.bounds)]
-
 
 def _item_type(node: Node, parents: set[str], collapsed: frozenset[str]) -> type[NodeItem]:
     if node.id in parents:
         return CollapsedItem if node.id in collapsed else FrameItem
     return TerminalItem if node.kind in ("start", "end") else CardItem
+
+
+def _paint_web(painter: QPainter, edges: Iterable[EdgeItem]) -> None:
+    """With hairlines, which Qt draws many times faster, and one for both ways between two nodes."""
+    links = {frozenset(key_of(item.edge)): item for item in edges}
+    painter.setPen(QPen(tint(theme.colours.faint, WEB_OPACITY), 0))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for item in links.values():
+        painter.drawPath(item.path)
 
 
 def _sketch(

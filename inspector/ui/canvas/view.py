@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from math import ceil
 
-from PySide6.QtCore import QMarginsF, QPoint, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QMarginsF, QPoint, QPointF, QRect, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent, QTransform
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
@@ -14,6 +14,8 @@ from inspector.ui.canvas.scene import Scene
 from inspector.ui.theme import GAP, PADDING, theme, tint
 
 MAX_FIT, MIN_ZOOM, MAX_ZOOM = 1.15, 0.2, 4.0
+# A graph that would be smaller than the first opens at the second.
+UNREADABLE_ZOOM, CLOSE_UP_ZOOM = 0.45, 0.75
 MARGIN = 12
 DOT_SPACING = 22
 # How much of the graph stays in view however far it is dragged.
@@ -39,6 +41,8 @@ class View(QAbstractScrollArea):
         self.zoom = 1.0
         # Until the user zooms or pans.
         self.fitted = True
+        # What a fitted view shows in place of a whole that would be too small to read.
+        self.close_up: QRectF | None = None
         self._origin = QPointF()
         self._covered: list[QRect] = []
         self._sketching: bool | None = None
@@ -59,10 +63,8 @@ class View(QAbstractScrollArea):
         return self.to_view().inverted()[0]
 
     def fit(self) -> None:
-        self.fitted = True
-        self._fit_below(MARGIN)
-        if any(self.scene.touches(self.to_scene().mapRect(QRectF(area))) for area in self._covered):
-            self._fit_below(max(area.bottom() for area in self._covered) + GAP)
+        self.fitted, self.close_up = True, None
+        self._settle()
 
     def zoom_to(self, zoom: float, about: QPointF | None = None) -> None:
         about = self._area().center() if about is None else about
@@ -82,10 +84,22 @@ class View(QAbstractScrollArea):
         shown = self.to_view().mapRect(rect)
         if self._area().contains(shown):
             return
+        if self.fitted:
+            self.close_up = rect
+            self._settle()
+            return
         room = self._area().marginsRemoved(QMarginsF() + 3 * PADDING)
         dx = max(room.left() - shown.left(), min(room.right() - shown.right(), 0))
         dy = max(room.top() - shown.top(), min(room.bottom() - shown.bottom(), 0))
         self.pan(QPointF(dx, dy))
+
+    def centre_within(self, wanted: QPointF, seen: QSizeF) -> QPointF:
+        """The nearest centre for a view of this size that shows no more than it must beyond the graph."""
+        whole = self.scene.rect.size()
+        return QPointF(
+            _within(wanted.x(), seen.width(), whole.width()),
+            _within(wanted.y(), seen.height(), whole.height()),
+        )
 
     def repaint_areas(self, areas: Iterable[QRectF]) -> None:
         areas = list(areas)
@@ -118,10 +132,12 @@ class View(QAbstractScrollArea):
         return QRectF(self.viewport().rect())
 
     def _settle(self) -> None:
-        if self.fitted:
-            self.fit()
-        else:
+        if not self.fitted:
             self._move(self.zoom, self._origin)
+            return
+        self._fit_below(MARGIN)
+        if any(self.scene.touches(self.to_scene().mapRect(QRectF(area))) for area in self._covered):
+            self._fit_below(max(area.bottom() for area in self._covered) + GAP)
 
     def _fitting_zoom(self, room: QRectF) -> float:
         size = self.scene.rect.size()
@@ -132,7 +148,11 @@ class View(QAbstractScrollArea):
     def _fit_below(self, top: float) -> None:
         room = self._area().adjusted(MARGIN, top, -MARGIN, -MARGIN)
         zoom = self._fitting_zoom(room)
-        self._move(zoom, room.center() - self.scene.rect.center() * zoom)
+        centre = self.scene.rect.center()
+        if self.close_up is not None and zoom < UNREADABLE_ZOOM:
+            zoom = CLOSE_UP_ZOOM
+            centre = self.centre_within(self.close_up.center(), room.size() / zoom)
+        self._move(zoom, room.center() - centre * zoom)
 
     def _move(self, zoom: float, origin: QPointF) -> None:
         if not self.fitted:
@@ -144,6 +164,10 @@ class View(QAbstractScrollArea):
         self.zoom, self._origin, self._sketching = zoom, origin, None
         self.zoom_changed.emit(zoom)
         self.viewport().update()
+
+
+def _within(centre: float, seen: float, whole: float) -> float:
+    return whole / 2 if whole <= seen else min(max(centre, seen / 2), whole - seen / 2)
 
 
 @cache

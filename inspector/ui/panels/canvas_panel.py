@@ -1,19 +1,26 @@
 """Feeds the canvas from the cursor, and stands in for it while there is no graph to draw."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QProgressBar, QStackedWidget, QWidget
 
 from inspector.debugger.changes import Change
 from inspector.debugger.trial import can_try, candidates
 from inspector.layout.geometry import Direction
 from inspector.model.activity import Activity
+from inspector.model.callees import callees
 from inspector.model.coverage import Coverage
-from inspector.model.heat import Heat, Measure, heat_of
+from inspector.model.heat import Measure, add_up_more, heat_of
 from inspector.probe.description import Topology
 from inspector.ui.canvas.canvas import Canvas
-from inspector.ui.dock.failure_card import LoadFailureCard
 from inspector.ui.link import Link
 from inspector.ui.theme import PADDING, theme
 from inspector.ui.widgets import STRETCH, column, hint, row
+
+if TYPE_CHECKING:
+    from inspector.ui.dock.failure_card import LoadFailureCard
 
 _PROGRESS_WIDTH = 220
 
@@ -31,14 +38,16 @@ class CanvasPanel(QStackedWidget):
         self._coverage: tuple[Topology, Coverage] | None = None
         self.canvas = Canvas()
         self.canvas.set_direction(direction)
-        self.failure = LoadFailureCard(link)
         self._loading, self._failed = QWidget(), QWidget()
         self._loading_text, progress = hint(), QProgressBar(minimum=0, maximum=0, textVisible=False)
         progress.setFixedWidth(_PROGRESS_WIDTH)
+        progress.setAccessibleName("Importing")
         self._loading.setLayout(column(STRETCH, self._loading_text, row(STRETCH, progress, STRETCH), STRETCH))
-        self._failed.setLayout(column(self.failure, STRETCH, margins=PADDING + PADDING // 2))
         for page in (self._loading, self.canvas, self._failed):
             self.addWidget(page)
+        # The link's end stops its timers.
+        self._add_up_more = QTimer(link, singleShot=True)
+        self._add_up_more.timeout.connect(lambda: link.attempt(self._refresh))
         self.canvas.drawn.connect(self._on_drawn)
         self.canvas.node_selected.connect(self._on_selected)
         self.canvas.breakpoint_toggled.connect(self._toggle)
@@ -51,6 +60,15 @@ class CanvasPanel(QStackedWidget):
             None, Change.GRAPH | Change.CURSOR | Change.RUN | Change.PREFERENCES | Change.MASK, self._refresh
         )
         link.watch(None, Change.FINDINGS, self._show_findings)
+
+    @cached_property
+    def failure(self) -> "LoadFailureCard":
+        """Built only when it is needed, since start-up would wait for it."""
+        from inspector.ui.dock.failure_card import LoadFailureCard
+
+        card = LoadFailureCard(self._link)
+        self._failed.setLayout(column(card, STRETCH, margins=PADDING + PADDING // 2))
+        return card
 
     def turn(self) -> None:
         self.canvas.set_direction("right" if self.direction == "down" else "down")
@@ -93,7 +111,7 @@ class CanvasPanel(QStackedWidget):
         topology, coverage = self._coverage or (self._debugger.topology(), None)
         self.canvas.set_topology(topology, keep_view=is_same_graph)
         self.canvas.set_coverage(coverage)
-        self.canvas.set_heat(self._heat())
+        self._show_turn(topology)
         self.canvas.set_changed(graph.changed_nodes)
         self.canvas.set_breakpoints(self._debugger.preferences.breakpoints(graph.ref.name))  # type: ignore[arg-type]
         if self._comparison:
@@ -113,12 +131,17 @@ class CanvasPanel(QStackedWidget):
     def _show_findings(self) -> None:
         self.canvas.set_findings(() if self._coverage else self._debugger.findings.shown)
 
-    def _heat(self) -> dict[str, Heat] | None:
-        cursor = self._debugger.cursor
-        if not (self.measure and cursor.path and cursor.step):
-            return None
-        position = len(cursor.path.steps) - 1 if cursor.at_head else cursor.position
-        return heat_of(cursor.path, position, self.measure, with_open=cursor.at_head)
+    def _show_turn(self, topology: Topology) -> None:
+        cursor, heat, called = self._debugger.cursor, None, {}
+        if cursor.path and cursor.step:
+            position = len(cursor.path.steps) - 1 if cursor.at_head else cursor.position
+            called = callees(cursor.path, position, topology)
+            if self.measure and add_up_more(cursor.path, position, self.measure):
+                heat = heat_of(cursor.path, position, self.measure, with_open=cursor.at_head)
+            elif self.measure:
+                self._add_up_more.start()
+        self.canvas.set_heat(heat)
+        self.canvas.set_callees({node: self._debugger.mask.text(name) for node, name in called.items()})
 
     def _offer_trial(self, node: str, menu: QMenu) -> None:
         def choose() -> None:

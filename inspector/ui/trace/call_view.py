@@ -95,7 +95,7 @@ class CallView(QWidget):
         copy_value(record_of(self._span, self._parts), self._mask, ())
 
     def _short(self, text: str) -> str:
-        text = " ".join(self._mask.text(text).split())
+        text = " ".join(self._mask.text(text[:_LONGEST_TEXT]).split())
         return text if len(text) <= _LONGEST_NOTE else f"{text[:_LONGEST_NOTE]}…"
 
     def _show_part(self) -> None:
@@ -104,7 +104,8 @@ class CallView(QWidget):
         if not name:
             self._pages.setCurrentWidget(self._nothing)
         elif isinstance(value, str):
-            text = mask.text(value)
+            # With room to spare, so that no secret is cut in two before it is masked.
+            text = mask.text(value[: 2 * _LONGEST_TEXT])
             cut = "\n… Copy as JSON gives the rest." if len(text) > _LONGEST_TEXT else ""
             self._show_text(self.text, text[:_LONGEST_TEXT] + cut)
         elif self._span.kind == "model" and (is_message_list(value) or _is_real_message(value)):

@@ -50,16 +50,20 @@ class TracePanel(QWidget):
         page.addWidget(self.hint, 1)
         page.addWidget(self.plot)
         self.setLayout(page)
-        self._tick = QTimer(self, singleShot=True, interval=_TICK_MS)
+        self._tick = QTimer(self, singleShot=True)
         self._tick.timeout.connect(self._refresh_if_shown)
         self.scope.chosen.connect(self._refresh_if_shown)
         self.waterfall.selection_changed.connect(self._refresh_if_shown)
         self.waterfall.fold_requested.connect(self._fold)
         self.waterfall.step_requested.connect(self._debugger.go_to)
         self.waterfall.copy_requested.connect(self.call.copy)
-        self.call.closed.connect(lambda: self.waterfall.select(None))
+        self.call.closed.connect(self._close_call)
         theme.changed.connect(self._refresh_if_shown)
         link.watch(self, Change.CURSOR | Change.RUN | Change.MASK | Change.THREADS, self._refresh)
+
+    def _close_call(self) -> None:
+        self.waterfall.setFocus()
+        self.waterfall.select(None)
 
     def _fold(self, folded: Row, is_unfolded: bool) -> None:
         self._tracing.unfolded[folded.key] = is_unfolded
@@ -85,8 +89,10 @@ class TracePanel(QWidget):
         self.plot.setVisible(debugger.cursor.step is not None and has_room)
         if has_selection:
             self._show_selected()
-        if outline and outline.has_open_step and debugger.runs.active:
-            self._tick.start()
+        if outline and outline.is_partial:
+            self._tick.start(0)
+        elif outline and outline.has_open_step and debugger.runs.active:
+            self._tick.start(_TICK_MS)
 
     def _why_empty(self) -> str:
         step = self._debugger.cursor.step
@@ -104,11 +110,13 @@ class TracePanel(QWidget):
             self.title.setText(f"From step {trace.path.turn_start(position)}")
         else:
             self.title.setText(f"Step {position} and on" if outline.has_open_step else f"Step {position}")
-        self.summary.setText(count(outline.tasks, "task"))
+        self.summary.setText("Reading…" if outline.is_partial else count(outline.tasks, "task"))
         is_running = bool(cursor.at_head and (run := self._debugger.watched_run) and run.is_active)
         follows = is_running and whole_turn and waterfall.is_at_end and not waterfall.selected
         numbered = whole_turn or outline.has_open_step
         waterfall.show_outline(trace, outline, self._debugger.mask, position, numbered=numbered)
+        if outline.is_partial:
+            return
         place, self._place = self._place, (trace, whole_turn, None if cursor.at_head else position)
         if follows:
             waterfall.reveal(len(outline.rows) - 1)

@@ -143,7 +143,12 @@ class Waterfall(QAbstractScrollArea):
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             menu.addAction("Copy as JSON", self.copy_requested.emit)
             menu.addAction("Go to its step", self._go_to_step)
-            menu.popup(event.globalPos())
+            at = event.pos()
+            if event.reason() == QContextMenuEvent.Reason.Keyboard:
+                at = next(
+                    (rect.center() for _, look, rect in self.in_view() if look.row is self.selected), at
+                )
+            menu.popup(self.viewport().mapToGlobal(at))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, keys, page = event.key(), Qt.Key, self.verticalScrollBar().pageStep()
@@ -160,6 +165,8 @@ class Waterfall(QAbstractScrollArea):
         elif index is None:
             # The window then moves the cursor with the arrows.
             event.ignore()
+        elif key in (keys.Key_Home, keys.Key_End):
+            self.select(0 if key == keys.Key_Home else len(self.rows) - 1)
         elif key in (keys.Key_Left, keys.Key_Right):
             self.fold_requested.emit(self.selected, key == keys.Key_Right)
         elif key in (keys.Key_Return, keys.Key_Enter):
@@ -174,7 +181,8 @@ class Waterfall(QAbstractScrollArea):
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
             index = self._index_at(event.pos())
-            QToolTip.showText(event.globalPos(), plain_tooltip("" if index is None else self._summary(index)))
+            text = "" if index is None else self._summary(index)
+            QToolTip.showText(event.globalPos(), plain_tooltip(text), self.viewport())
             return True
         return super().viewportEvent(event)
 

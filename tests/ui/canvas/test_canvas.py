@@ -4,7 +4,7 @@ from PySide6.QtGui import QColor, QContextMenuEvent, QNativeGestureEvent, QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
-from inspector.model.activity import Activity, NodeActivity
+from inspector.model.activity import Activity, EdgeActivity, NodeActivity
 from inspector.ui.theme import theme
 from tests.support.topologies import AGENT, NESTED, SHAPES, SUPPORT_DESK, chain, graph, tree
 
@@ -32,6 +32,7 @@ def near(one, other):
 def test_every_shape_fits_clear_of_the_controls(canvas, shape, direction):
     canvas.set_direction(direction)
     canvas.set_topology(SHAPES[shape])
+    canvas.fit()
     canvas.grab()
     assert shows_everything(canvas) and canvas.view.zoom <= 1.15
     assert not canvas.view.scene.touches(canvas.view.to_scene().mapRect(QRectF(canvas.controls.geometry())))
@@ -146,6 +147,7 @@ def test_dragging_pans_and_selects_nothing(qtbot, canvas):
 
 
 def test_it_stays_fitted_until_the_user_zooms(qtbot, canvas):
+    canvas.fit()
     canvas.resize(420, 260)
     qtbot.waitUntil(lambda: canvas.view.size() == canvas.size())
     assert shows_everything(canvas)
@@ -156,6 +158,25 @@ def test_it_stays_fitted_until_the_user_zooms(qtbot, canvas):
     assert canvas.view.zoom == zoom
     canvas.set_topology(AGENT)
     assert canvas.view.zoom == 1.15
+
+
+def test_nested_graphs_too_small_to_read_open_close_up_and_follow_the_run_until_fitted(canvas):
+    canvas.set_topology(chain("a", "b", a=chain(*"cdefgh"), b=chain(*"ijklmn")))
+    assert canvas.view.zoom == 0.75 and canvas.rect().contains(canvas.node_centre("__start__"))
+    canvas.set_activity(Activity({"b:n": NodeActivity("running")}))
+    assert canvas.view.zoom == 0.75 and canvas.rect().contains(canvas.node_centre("b:n"))
+    canvas.fit()
+    canvas.set_activity(Activity({"a:c": NodeActivity("running")}))
+    assert shows_everything(canvas)
+
+
+def test_in_a_web_only_taken_edges_and_those_of_the_selected_node_stand_out(canvas):
+    canvas.set_topology(graph(*((f"n{a}", f"n{b}") for a in range(7) for b in range(7) if a != b)))
+    canvas.set_activity(Activity({"n1": NodeActivity("done")}, {("n1", "n2"): EdgeActivity()}))
+    canvas.select_node("n0")
+    canvas.grab()
+    strong = {key for key, edge in canvas.view.scene.edges.items() if not edge.is_faint}
+    assert strong == {("n1", "n2"), *(("n0", f"n{b}") for b in range(1, 7))}
 
 
 def test_the_direction_button_turns_the_graph(qtbot, canvas):

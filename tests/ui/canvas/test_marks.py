@@ -34,7 +34,7 @@ def looks(canvas):
     [
         (NodeActivity("done", 1, 0.41, 212), "0.4 s · 212 tokens"),
         (NodeActivity("current", 1, 0.012, 12_345), "12 ms · 12.3k tokens"),
-        (NodeActivity("done", 1, 150, tasks=12), "12 tasks · 2.5 min"),
+        (NodeActivity("done", 1, 150, tasks=12), "12 tasks · 2 min 30 s"),
         (DONE, "done"),
         (NodeActivity("running", 1, 0.4), "running…"),
         (NodeActivity("waiting"), "waiting for you"),

@@ -1,14 +1,12 @@
 """`python -m tests.benchmarks [ROW]...`"""
 
-import os
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 
 from tests.benchmarks import table
-from tests.benchmarks.processes import Bench
+from tests.benchmarks.processes import Bench, prepare_environment
 from tests.benchmarks.rows import ROWS
 
 
@@ -16,12 +14,7 @@ from tests.benchmarks.rows import ROWS
 @click.argument("names", nargs=-1, type=click.Choice(list(ROWS)), metavar="[ROW]...")
 def main(names):
     """Times the window beside `langgraph dev` and the floor. Without a ROW, it measures them all."""
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    # A developer's own setting would upload the floor's runs.
-    os.environ.update(LANGSMITH_TRACING_V2="false", LANGSMITH_TRACING="false")
-    # An installed program starts from bytecode, and so does the peer.
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    sys.dont_write_bytecode = False
+    prepare_environment()
     click.echo(table.heading())
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         bench = Bench(Path(scratch))

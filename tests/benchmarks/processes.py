@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import shutil
+import sys
 from concurrent.futures import ProcessPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
@@ -46,13 +47,13 @@ class Bench:
             project = (
                 self._prepared(prepared_by) if prepared_by else self._copy(f"fresh_{len(self._results)}")
             )
-            self._results[key] = _in_new_process(name, project, repeats, *arguments)
+            self._results[key] = in_new_process(name, project, repeats, *arguments)
         return self._results[key]
 
     def measure_cold(self, call, repeats, prepared_by):
         """Each repeat has its own process, so the peak is that of doing the work once."""
         name, *arguments = call
-        results = [_in_new_process(name, self._prepared(prepared_by), *arguments) for _ in range(repeats)]
+        results = [in_new_process(name, self._prepared(prepared_by), *arguments) for _ in range(repeats)]
         timings = [timing for each in results for timing in each.timings]
         return Result(timings, max(each.megabytes for each in results), max(each.load for each in results))
 
@@ -60,7 +61,7 @@ class Bench:
         if call not in self._projects:
             name, *arguments = call
             project = self._copy(f"prepared_{len(self._projects)}")
-            _in_new_process(name, project, *arguments)
+            in_new_process(name, project, *arguments)
             self._projects[call] = project
         return self._projects[call]
 
@@ -68,7 +69,16 @@ class Bench:
         return shutil.copytree(PROJECT, self._scratch / name / "project")
 
 
-def _in_new_process(name, project, *arguments):
+def prepare_environment():
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    # A developer's own setting would upload the floor's runs.
+    os.environ.update(LANGSMITH_TRACING_V2="false", LANGSMITH_TRACING="false")
+    # An installed program starts from bytecode, and so does the peer.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
+
+
+def in_new_process(name, project, *arguments):
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         process = psutil.Process(pool.submit(os.getpid).result())
         job, peak = pool.submit(_call, name, project, *arguments), 0

@@ -24,19 +24,23 @@ def line(row, ours, peer, floor):
     return _line(
         [
             row.title,
-            *(each and _milliseconds(each.seconds) for each in (ours, peer, floor)),
+            *(each and seconds_text(each.seconds) for each in (ours, peer, floor)),
             peer and f"{peer.seconds / ours.seconds:.2f}×",
             floor and f"{ours.seconds / floor.seconds:.2f}×",
             "; ".join(f"{target}: {'met' if is_met else 'NOT MET'}" for target, is_met in verdicts),
-            ours.stall and _milliseconds(ours.stall),
+            ours.stall and seconds_text(ours.stall),
             *(each and f"{each.megabytes:,.0f}" for each in (ours, peer)),
             f"{max(each.load for each in (ours, peer, floor) if each):.1f}",
         ]
     )
 
 
-def _milliseconds(seconds):
-    return f"{seconds * 1000:,.{int(seconds < 0.1)}f} ms"
+def seconds_text(seconds):
+    return (
+        f"{seconds:.{1 + (seconds < 10)}f} s"
+        if seconds >= 1
+        else f"{seconds * 1000:.{int(seconds < 0.01)}f} ms"
+    )
 
 
 def _line(cells):

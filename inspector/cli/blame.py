@@ -59,12 +59,12 @@ def blame(
         ledger, key, found = answer.ledger, answer.subject.key, answer.found
         if len(answer.wanted) > 1 and not (answer.has_any or answer.unreadable):
             raise UserError(f"{format_path(answer.wanted)} has no value at any step of this branch.")
-        entries = [_entry(ledger, key, each, debugger.mask) for each in found]
         if as_json:
-            print_json(entries)
-        elif entries:
-            values = (outcome_text(ledger, key, each, debugger.mask) for each in found)
-            rows = [_row(each, value) for each, value in zip(entries, values, strict=True)]
+            print_json([_entry(ledger, each) | _value(ledger, key, each, debugger.mask) for each in found])
+        elif found:
+            rows = [
+                _row(_entry(ledger, each), outcome_text(ledger, key, each, debugger.mask)) for each in found
+            ]
             print_table(("CHECKPOINT", "TIMELINE", "SUPERSTEP", "NODE", "EFFECT", "VALUE"), rows)
         elif not answer.unreadable:
             print_text(f"No step changed {format_path(answer.wanted)}.")
@@ -125,10 +125,10 @@ def _subject(debugger: Debugger, ledger: Ledger, position: int, wanted: ValuePat
     raise UserError(f"The state has no key {key!r}. Its keys are: {', '.join(map(label_of, known))}.")
 
 
-def _entry(ledger: Ledger, key: str, found: Alteration, mask: Mask) -> dict[str, Value]:
+def _entry(ledger: Ledger, found: Alteration) -> dict[str, Value]:
     writer, step = found.writer, ledger.path.steps[found.writer.position]
     others = {INPUT: node_id(step.owner, START), EDIT: "__edit__", NOBODY: None}
-    entry = {
+    return {
         "checkpoint": step.id,
         "namespace": step.namespace,
         "step": step.number,
@@ -137,10 +137,13 @@ def _entry(ledger: Ledger, key: str, found: Alteration, mask: Mask) -> dict[str,
         "effect": found.effect,
         "uncertain": writer.is_uncertain,
     }
+
+
+def _value(ledger: Ledger, key: str, found: Alteration, mask: Mask) -> dict[str, Value]:
     value = value_left(ledger, key, found)
     if isinstance(value, Unreadable):
-        return entry | {"reason": mask.text(value.reason)}
-    return entry if value is ABSENT else entry | {"value": to_json(value, mask, (key, *found.selector)[-1])}
+        return {"reason": mask.text(value.reason)}
+    return {} if value is ABSENT else {"value": to_json(value, mask, (key, *found.selector)[-1])}
 
 
 def _row(entry: dict[str, Value], value: str) -> tuple[object, ...]:

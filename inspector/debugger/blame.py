@@ -45,7 +45,7 @@ def subject_at(ledger: Ledger, position: int, key: str, within: ValuePath) -> Su
     if key not in ledger.state(position) and not path.changes(key, namespace):
         namespace, changes = None, path.changes(key)
         position = changes[max(bisect_right(changes, position) - 1, 0)] if changes else position
-    return Subject(key, pinned(ledger.state(position).get(key, ABSENT), within), namespace)
+    return Subject(key, pinned(ledger.value(position, key), within), namespace)
 
 
 def outermost(ledger: Ledger, position: int, subject: Subject) -> Subject:
@@ -87,16 +87,22 @@ def last_writers(
     """Those of the latest change at or before a step, if it is among the key's `most` latest."""
     earlier = alterations(ledger, subject, range(position + 1), newest_first=True)
     found = next(filter(None, islice(earlier, most)), [])
-    starts = {each.writer: _starts(ledger.path, each.writer.position) for each in found}
+    starts = {at: _starts(ledger.path, at) for at in {each.writer.position for each in found}}
     latest: dict[str, int] = {}
     for namespace, start in (place for each in starts.values() for place in each.items()):
         latest[namespace] = max(start, latest.get(namespace, start))
-    last = [writer for writer, each in starts.items() if each.items() <= latest.items()]
+    last = dict.fromkeys(
+        each.writer for each in found if starts[each.writer.position].items() <= latest.items()
+    )
     return tuple(sorted(last, key=lambda writer: -writer.position))
 
 
 def alterations_at(ledger: Ledger, position: int, subject: Subject) -> list[Alteration]:
     """Oldest first. Those made inside a subgraph are at that subgraph's steps."""
+    return ledger.remembered(position, subject, lambda: _alterations_at(ledger, position, subject))
+
+
+def _alterations_at(ledger: Ledger, position: int, subject: Subject) -> list[Alteration]:
     found = _apparent(ledger, position, subject)
     if not found:
         return []
@@ -145,7 +151,7 @@ def outcome_text(ledger: Ledger, key: str, alteration: Alteration, mask: Mask) -
 def _compared(ledger: Ledger, position: int, key: str, selector: Selector) -> tuple[Value, Value]:
     before, after = ledger.values(position, key)
     host = ledger.host_of_entry(position)
-    if host is not None and isinstance(outer := ledger.state(host).get(key), Unreadable):
+    if host is not None and isinstance(outer := ledger.value(host, key), Unreadable):
         before = outer
     return select(before, selector), select(after, selector)
 
@@ -192,9 +198,7 @@ def _starts(path: BranchPath, position: int) -> dict[str, int]:
 def _inherited_from(ledger: Ledger, position: int, subject: Subject) -> int | None:
     if (host := ledger.host_of_entry(position)) is None:
         return None
-    outer, inner = (
-        select(ledger.state(at).get(subject.key, ABSENT), subject.selector) for at in (host, position)
-    )
+    outer, inner = (select(ledger.value(at, subject.key), subject.selector) for at in (host, position))
     return host if inner is not ABSENT and same(outer, inner) else None
 
 
@@ -204,14 +208,14 @@ def _inside(ledger: Ledger, key: str, write: Write, share: Share) -> tuple[list[
     if not inner or share.selector is None:
         return [], False
     # A function that calls a subgraph may return something else, and then it is the writer.
-    if not same(ledger.state(inner[-1]).get(key, ABSENT), unwrapped(write.value)):
+    if not same(ledger.value(inner[-1], key), unwrapped(write.value)):
         return [], False
     subject = Subject(key, share.selector, ledger.path.steps[inner[-1]].namespace)
     changes = ledger.path.changes(key, subject.namespace)
     found, repeats = [], False
     for position in changes[bisect_left(changes, inner[0]) : bisect_right(changes, inner[-1])]:
         if ledger.is_entry(position):
-            repeats = not is_empty(select(ledger.state(position).get(key, ABSENT), share.selector))
+            repeats = not is_empty(select(ledger.value(position, key), share.selector))
         else:
             found += alterations_at(ledger, position, subject)
     return found, repeats

@@ -51,6 +51,11 @@ class Cursor:
         self._branch, self._position = branch or 0, None
         self.refresh()
 
+    def open_beside(self, other: "Cursor", branch: int | None) -> None:
+        """On the same thread, without reading it again."""
+        self.store, self.history = other.store, other.history
+        self.open(other.thread, branch)
+
     def refresh(self) -> None:
         if self.history:
             self.store.refresh(self.history)

@@ -1,9 +1,9 @@
 """What was written to each key at each step of a branch, and what came of it."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 from inspector.model.diff import ABSENT, same
@@ -14,7 +14,9 @@ from inspector.model.values import Record, Unreadable, Value
 from inspector.probe.description import START
 from inspector.stores.history import History
 
-_MOST_KEPT = 64
+_MOST_STATES, _MOST_ANSWERS = 64, 512
+
+_Answer = TypeVar("_Answer")
 
 
 class Write(NamedTuple):
@@ -42,7 +44,9 @@ class Ledger:
     def __init__(self, store: History, path: BranchPath) -> None:
         self.path = path
         self._store = store
-        self._states: dict[object, Mapping[str, Value]] = {}
+        self._states: dict[Hashable, Mapping[str, Value]] = {}
+        self._answers: dict[Hashable, Any] = {}
+        self._unreadables_met = 0
         self._reducers: dict[int, dict[tuple[str, str], bool]] = {}
 
     def state(self, position: int) -> Mapping[str, Value]:
@@ -52,6 +56,21 @@ class Ledger:
         before = self.path.before(self.path.steps[position])
         return self._state(before) if before else {}
 
+    def remembered(self, position: int, question: Hashable, answer: Callable[[], _Answer]) -> _Answer:
+        """Several panels ask the same about a step. An answer must hold no value, which may be huge."""
+        asked = self._version(self.path.steps[position]), question
+        if asked in self._answers:
+            known: _Answer = self._answers[asked]
+            return known
+        met, found = self._unreadables_met, answer()
+        # A probe or a server may yet deliver what could not be read.
+        if met == self._unreadables_met:
+            _keep(self._answers, asked, found, _MOST_ANSWERS)
+        return found
+
+    def value(self, position: int, key: str) -> Value:
+        return self._noted(self.state(position).get(key, ABSENT))
+
     def may_change(self, position: int, key: str) -> bool:
         changes = self.path.changes(key)
         at = bisect_left(changes, position)
@@ -59,13 +78,13 @@ class Ledger:
 
     def values(self, position: int, key: str) -> tuple[Value, Value]:
         """Before and after. What a subgraph takes over from the graph around it was there before."""
-        after = self.state(position).get(key, ABSENT)
+        after = self.value(position, key)
         if not self.may_change(position, key):
             return after, after
         host = self.host_of_entry(position)
-        if host is not None and same(self.state(host).get(key, ABSENT), after):
+        if host is not None and same(self.value(host, key), after):
             return after, after
-        return self.state_before(position).get(key, ABSENT), after
+        return self._noted(self.state_before(position).get(key, ABSENT)), after
 
     def is_entry(self, position: int) -> bool:
         """Whether the step applies an input."""
@@ -134,17 +153,21 @@ class Ledger:
         history = self.path.history
         return history.branches[step.branch].status != "running" or step.row not in history.unsettled.values()
 
+    def _version(self, step: Step) -> Hashable:
+        return step.row if self.is_settled(step) else (step, self.path.history.last_task_row)
+
     def _state(self, step: Step) -> Mapping[str, Value]:
-        version = step.row if self.is_settled(step) else (step, self.path.history.last_task_row)
-        if version not in self._states:
-            if len(self._states) >= _MOST_KEPT:
-                del self._states[next(iter(self._states))]
-            self._states[version] = self._store.state(step)
+        if (version := self._version(step)) not in self._states:
+            _keep(self._states, version, self._store.state(step), _MOST_STATES)
         return self._states[version]
+
+    def _noted(self, value: Value) -> Value:
+        self._unreadables_met += isinstance(value, Unreadable)
+        return value
 
     def _written(self, tasks: list[Task], key: str) -> list[Write]:
         return [
-            Write(task, value)
+            Write(task, self._noted(value))
             for task in tasks
             if key in task.keys and not task.caller
             for name, value in self._store.writes(task)
@@ -186,6 +209,12 @@ def ledger_of(store: History, path: BranchPath) -> Ledger:
 
 def is_input(task: Task) -> bool:
     return task.node.endswith(START)
+
+
+def _keep(kept: dict[Hashable, _Answer], name: Hashable, value: _Answer, most: int) -> None:
+    if len(kept) >= most:
+        del kept[next(iter(kept))]
+    kept[name] = value
 
 
 def _updates(returned: Value) -> Iterator[tuple[Value, Value]]:

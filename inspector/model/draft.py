@@ -26,7 +26,7 @@ class Draft:
         """The value there with the changes so far, or ABSENT."""
         path = self._in_json(path)
         try:
-            return _without_removed(value_at(self._changed(str(path[0])), path[1:]))
+            return self._without_removed(path, value_at(self._changed(str(path[0])), path[1:]))
         except (LookupError, TypeError):
             return ABSENT
 
@@ -40,7 +40,7 @@ class Draft:
 
     def values(self) -> dict[str, Value]:
         keys = dict.fromkeys(str(path[0]) for path in self._changes)
-        return {**{key: _without_removed(self._changed(key)) for key in keys}, **self.merged}
+        return {**{key: self._without_removed((key,), self._changed(key)) for key in keys}, **self.merged}
 
     def _changed(self, key: str) -> Value:
         if key not in self._shown:
@@ -54,6 +54,10 @@ class Draft:
                 parent[path[-1]] = value
         return holder[key]
 
+    def _without_removed(self, path: ValuePath, value: Value) -> Value:
+        has_removal = any(at[0] == path[0] and each is ABSENT for at, each in self._changes.items())
+        return _without_absent(value) if has_removal else value
+
     def _in_json(self, path: ValuePath) -> ValuePath:
         """JSON makes every key of a mapping a string."""
         parts, value = [], self.state
@@ -66,9 +70,9 @@ class Draft:
         return tuple(parts)
 
 
-def _without_removed(value: Value) -> Value:
+def _without_absent(value: Value) -> Value:
     if isinstance(value, list):
-        return [_without_removed(item) for item in value if item is not ABSENT]
+        return [_without_absent(item) for item in value if item is not ABSENT]
     if isinstance(value, dict):
-        return {key: _without_removed(item) for key, item in value.items() if item is not ABSENT}
+        return {key: _without_absent(item) for key, item in value.items() if item is not ABSENT}
     return value

@@ -100,14 +100,15 @@ def accumulates(before: Value, after: Value, writes: Sequence[Value]) -> bool:
     """Whether `after` is `before` with every write added to it."""
     if isinstance(after, list) and isinstance(before, list):
         added = [item for write in writes for item in _items(write)]
-        return (
-            len(after) == len(before) + len(added)
-            and same_run(before, after, False) == len(before)
-            and all(map(_is_same_item, added, after[len(before) :]))
-        )
+        if len(after) != len(before) + len(added) or same_run(before, after, False) < len(before):
+            return False
+        exact = same_run(added, after[len(before) :], False)
+        return all(map(_is_same_item, added[exact:], after[len(before) + exact :]))
     if all(type(each) in (int, float) for each in (before, after, *writes)):
         return math.isclose(sum(writes, before), after, rel_tol=1e-12)
-    return all(isinstance(each, str) for each in (before, *writes)) and after == "".join((before, *writes))
+    if not all(isinstance(each, str) for each in (before, after, *writes)):
+        return False
+    return len(after) == sum(map(len, writes), len(before)) and after == "".join((before, *writes))
 
 
 def _deciding(found: list[Share], before: Value, after: Value) -> list[Share]:

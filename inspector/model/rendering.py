@@ -9,16 +9,20 @@ from inspector.model.secrets import MASK, Mask
 from inspector.model.values import Record, Secret, Unreadable, Value
 from inspector.probe.key_names import key_name
 
+_AS_THEY_ARE = (int, bool, type(None))
+
 
 def to_json(value: Value, mask: Mask, name: object = None) -> Value:
     """`value`, which is held under `name`, in strict JSON's types."""
+    if type(value) in _AS_THEY_ARE:
+        return value
     if mask.hides(name, value):
         return MASK
     if isinstance(value, str):
         return mask.text(str(value))
     if isinstance(value, dict):
         return {mask.text(key_name(key, value)): to_json(item, mask, key) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return [to_json(item, mask) for item in value]
     if isinstance(value, Secret):
         return to_json(value.value, mask)

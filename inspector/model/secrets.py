@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from inspector.model.values import Secret, Value
 
@@ -29,7 +30,14 @@ def is_secret(name: object, value: Value) -> bool:
         return True
     if not (isinstance(name, str) and isinstance(value, str) and value):
         return False
-    return bool(_SECRET_NAME.search(name) or (_AMBIGUOUS_NAME.search(name) and _OPAQUE.match(value)))
+    is_certain, is_doubtful = _judged(name)
+    return is_certain or (is_doubtful and bool(_OPAQUE.match(value)))
+
+
+@lru_cache(maxsize=1024)
+def _judged(name: str) -> tuple[bool, bool]:
+    """The records of a long list all have the same names."""
+    return bool(_SECRET_NAME.search(name)), bool(_AMBIGUOUS_NAME.search(name))
 
 
 def is_secret_setting(name: str, value: Value = "?") -> bool:
@@ -74,8 +82,12 @@ class Mask:
     def text(self, text: str) -> str:
         if self.reveal or len(text) < _SHORTEST_SEARCHED:
             return text
-        for secret in sorted(self.known, key=len, reverse=True):
+        for secret in self._longest_first:
             text = text.replace(secret, MASK)
         if "://" in text:
             text = _URL_PASSWORD.sub(rf"\1{MASK}", text)
-        return _PROVIDER_KEY.sub(MASK, text)
+        return _PROVIDER_KEY.sub(MASK, text) if "-" in text or "_" in text else text
+
+    @cached_property
+    def _longest_first(self) -> list[str]:
+        return sorted(self.known, key=len, reverse=True)

@@ -55,6 +55,7 @@ class Link(QObject):
         # The path that the State tab explains.
         self.shown_value: ValuePath = ()
         self._watchers: list[_Watcher] = []
+        self._changes: set[Change] = set()
         self._is_awake = False
         self._is_open = True
         self._next_frame = 0.0
@@ -79,8 +80,8 @@ class Link(QObject):
         self._schedule()
 
     def invalidate(self, change: Change) -> None:
-        for watcher in self._watchers:
-            watcher.is_stale = watcher.is_stale or bool(watcher.changes & change)
+        # Each event of a run comes here, so watchers are told only once a frame.
+        self._changes.add(change)
         self._schedule()
 
     def attempt(self, action: Callable[[], object]) -> bool:
@@ -104,6 +105,7 @@ class Link(QObject):
     def flush(self) -> None:
         started = time.monotonic()
         for watcher in self._watchers:
+            self._mark_stale()
             if self._is_open and watcher.is_stale and (watcher.widget is None or watcher.widget.isVisible()):
                 watcher.is_stale = False
                 self.attempt(watcher.refresh)
@@ -121,6 +123,12 @@ class Link(QObject):
         if event.type() == QEvent.Type.Show:
             self._schedule()
         return False
+
+    def _mark_stale(self) -> None:
+        while self._changes:
+            change = self._changes.pop()
+            for watcher in self._watchers:
+                watcher.is_stale = watcher.is_stale or bool(watcher.changes & change)
 
     def _schedule(self) -> None:
         is_busy = any(run.is_under_way for run in self.debugger.runs.active)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
 
 from inspector.debugger.changes import Change
@@ -75,24 +75,20 @@ class ComparePanel(QWidget):
             if each.row != cursor.history.row and self._debugger.catalogue.store_of(each) is cursor.store
         ]
         if others:
-            self._other.open(cursor.thread, cursor.branch.parent or others[-1], cursor.store)
+            self._other.open_beside(cursor, cursor.branch.parent or others[-1])
+        elif threads and cursor.at_head:
+            self._other.open(threads[0], None, cursor.store)
         else:
-            self._other.open(threads[0] if threads and cursor.at_head else cursor.thread, None, cursor.store)
+            self._other.open_beside(cursor, None)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
             self._slices.cancel()
             self._link.comparison_changed.emit(None)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.closed.emit()
-        else:
-            super().keyPressEvent(event)
-
     def _refresh(self) -> None:
         debugger = self._debugger
-        if self._other.history:
+        if self._other.history and self._other.history is not debugger.cursor.history:
             self._other.store.refresh(self._other.history)
         cursors = (self._other, debugger.cursor)
         is_complete = all(each.history and each.history.branches and each.step for each in cursors)

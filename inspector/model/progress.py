@@ -7,6 +7,7 @@ from dataclasses import replace
 from inspector.model.activity import Activity, EdgeActivity, NodeActivity, NodeStatus
 from inspector.model.history import Task
 from inspector.model.path import BranchPath, routes_of, sibling
+from inspector.model.spending import tokens_of_calls
 from inspector.model.thread_history import ThreadHistory
 from inspector.probe.description import END, START, Topology
 
@@ -48,7 +49,7 @@ def activity_at(
         for node, visits in path.visits(position).items():
             tasks = tasks_at.get(visits[-1]) or tasks_at.setdefault(visits[-1], path.tasks(visits[-1]))
             is_current = visits[-1] == position and not running
-            nodes[node] = _visited(node, tasks, "current" if is_current else "done", len(visits))
+            nodes[node] = _visited(path, node, tasks, "current" if is_current else "done", len(visits))
         for route, uses in path.routes(position).items():
             edges[route] = EdgeActivity(
                 len(uses), _sends(route, tasks_at.get(uses[-1], [])), uses[-1] == position
@@ -62,7 +63,9 @@ def activity_at(
         for step in path.history.open_steps(path.branch):
             finished = [task for task in path.history.tasks_from(step) if task.status == "done"]
             for node in {task.node for task in finished}:
-                nodes[node] = _visited(node, finished, "done", nodes[node].visits + 1 if node in nodes else 1)
+                nodes[node] = _visited(
+                    path, node, finished, "done", nodes[node].visits + 1 if node in nodes else 1
+                )
             edges.update(
                 (route, EdgeActivity()) for task in finished if task.caller for route in routes_of(task)
             )
@@ -78,12 +81,13 @@ def activity_at(
     return Activity(nodes, _on_topology(topology, nodes, edges))
 
 
-def _visited(node: str, tasks: list[Task], status: NodeStatus, visits: int) -> NodeActivity:
+def _visited(path: BranchPath, node: str, tasks: list[Task], status: NodeStatus, visits: int) -> NodeActivity:
     own = [task for task in tasks if task.node == node]
     seconds = max((task.seconds for task in own if task.seconds is not None), default=None)
     # Its error handler took over.
     status = "failed" if any(task.failure for task in own) else status
-    return NodeActivity(status, visits, seconds, sum(task.tokens or 0 for task in own) or None, len(own))
+    tokens = tokens_of_calls(call for task in own for call in path.history.calls_of(task))
+    return NodeActivity(status, visits, seconds, tokens.spent, len(own))
 
 
 def _sends(route: tuple[str, str], tasks: list[Task]) -> int:

@@ -60,3 +60,12 @@ def test_an_invoke_that_only_we_stream_keeps_its_token_counts(newest):
     assert [each.body["stream"] for each in server.requests] == [True] * 4
     replies = newest.raw_state()["messages"]
     assert [bool(each.get("usage_metadata")) for each in replies] == [True, True, False, False]
+
+
+def test_the_canvas_counts_no_tokens_for_a_reused_reply(newest, recorded):
+    def tokens():
+        return newest.debugger.activity().nodes["call_tool"].tokens
+
+    assert tokens() > 0
+    replay(newest, "strict")
+    assert tokens() is None

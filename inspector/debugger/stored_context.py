@@ -38,7 +38,9 @@ class StoredContext:
 
         def line(name: str) -> str:
             if name not in values:
-                return f"{name}: not given"
+                # A `default_factory` leaves no value in the schema.
+                has_default = is_built and name not in self.schema.get("required", ())
+                return f"{name}: {'its default, if it has one' if has_default else 'not given'}"
             value = values[name]
             text = MASK if is_secret_setting(name, value) else preview(value, mask, name, _WIDEST_VALUE)
             return f"{name} = {text}" + ("" if name in self.given else " (the default)")

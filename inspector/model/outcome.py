@@ -54,6 +54,6 @@ def outcome_of(history: ThreadHistory, branch: int) -> Outcome:
         "step": f"Paused{before}",
         "live_call": f"Stopped in {named}, whose model call has no recorded reply",
         "limit": f"Stopped at the step limit{before}",
-        "crash": f"Stopped{before}, when its app ended",
+        "crash": f"Stopped{before}, with no record of why",
     }
     return Outcome(label, sentences.get(record.reason, f"Stopped{before}"), innermost, None, can_go_on)

@@ -4,28 +4,27 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from inspector.debugger.changes import Change
 from inspector.debugger.debugger import Debugger
 from inspector.model.values import Value
 from inspector.ui.dock.dock import Dock
-from inspector.ui.environment_dialog import EnvironmentDialog
 from inspector.ui.gallery.lesson import LessonNote
 from inspector.ui.inputs.shelf import InputsShelf
 from inspector.ui.link import Link
 from inspector.ui.panels.canvas_panel import CanvasPanel
-from inspector.ui.panels.compare_panel import ComparePanel
 from inspector.ui.panels.details import Details
 from inspector.ui.panels.sidebar import Sidebar
-from inspector.ui.panels.state_panel import StatePanel
 from inspector.ui.panels.top_bar import TopBar
 from inspector.ui.timeline.history_panel import HistoryPanel
 from inspector.ui.widgets import column, frame
 
 if TYPE_CHECKING:
     from inspector.ui.menus import Menus
+    from inspector.ui.panels.compare_panel import ComparePanel
+    from inspector.ui.panels.state_panel import StatePanel
     from inspector.ui.presenting.presenter import Presenter
 
 _SIZES = {"sidebar": 236, "details": 440, "history": 320}
@@ -49,7 +48,7 @@ class ProjectView(QWidget):
         self.link = link = Link(debugger, self)
         self.canvas_panel = CanvasPanel(link, remembered.get("direction", "down"))
         self.top_bar = TopBar(link, menus)
-        self.sidebar = Sidebar(link)
+        self.sidebar = Sidebar(link, menus)
         self.dock = Dock(link, menus)
         self.details = Details(link)
         self.history = HistoryPanel(link)
@@ -71,6 +70,7 @@ class ProjectView(QWidget):
             "history": (self._down, 1),
         }
         self._sizes = {**(_SIZES if width >= _WIDE else _NARROW_SIZES), **remembered.get("panels", {})}
+        self.history.keys.setChecked(remembered.get("grid", True))
         self._across.setSizes([self._sizes["sidebar"], 1, self._sizes["details"]])
         self._down.setSizes([1, self._sizes["history"]])
         page = column(self.top_bar, gap=0)
@@ -91,6 +91,8 @@ class ProjectView(QWidget):
         return self._right.currentWidget() is not self.details
 
     def toggle_compare(self) -> None:
+        from inspector.ui.panels.compare_panel import ComparePanel
+
         if self.compare is None:
             self.compare = ComparePanel(self.link)
             self.compare.closed.connect(self.toggle_compare)
@@ -107,7 +109,7 @@ class ProjectView(QWidget):
         self._place_dock()
         self.link.invalidate(Change.PREFERENCES)
 
-    def show_state(self) -> StatePanel:
+    def show_state(self) -> "StatePanel":
         if not self.shows_panel("details"):
             self.toggle_panel("details")
         self.details.show_tab("State")
@@ -135,13 +137,24 @@ class ProjectView(QWidget):
 
     def layout_state(self) -> dict[str, Value]:
         sizes = {name: self._size(name) for name in _SIZES if not (name == "details" and self.is_comparing)}
-        return {"panels": {**self._sizes, **sizes}, "direction": self.canvas_panel.direction}
+        return {
+            "panels": {**self._sizes, **sizes},
+            "direction": self.canvas_panel.direction,
+            "grid": self.history.keys.isChecked(),
+        }
 
     def shutdown(self) -> None:
         self.canvas_panel.canvas.shutdown()
         if self.presenter:
             self.presenter.close()
         self.link.close()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Sizes from a larger window or screen must leave room for the canvas."""
+        widest = {"sidebar": self.width() // 4, "details": self.width() // 2, "history": self.height() // 2}
+        for name, most in widest.items():
+            if self._size(name) > most:
+                self._resize(name, most)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Arrow keys move through time, unless the widget in focus has a use for them."""
@@ -150,6 +163,8 @@ class ProjectView(QWidget):
             cursor.move(1 if event.key() == key.Key_Right else -1)
         elif event.key() in (key.Key_Home, key.Key_End):
             cursor.go_to(0 if event.key() == key.Key_Home else None)
+        elif event.key() == key.Key_Escape and self.is_comparing:
+            self.toggle_compare()
         else:
             super().keyPressEvent(event)
 
@@ -162,6 +177,8 @@ class ProjectView(QWidget):
         self.dock.setVisible(not (self.is_comparing or self.inputs.is_covering))
 
     def _show_environment(self) -> None:
+        from inspector.ui.environment_dialog import EnvironmentDialog
+
         if self.debugger.code:
             EnvironmentDialog(self.link, self.debugger.code, self).open()
 

@@ -58,7 +58,7 @@ class Footer(QWidget):
             self.interpreter.setText(f"Python: {interpreter.origin}" if interpreter else "No interpreter")
             self.interpreter.setToolTip(plain_tooltip(str(interpreter.path) if interpreter else ""))
             self.reloading.setText("" if code.reloads_on_save else "Reload on save is off")
-            reason = "Importing this graph calls a model or the network. Ctrl+R reloads it."
+            reason = "Importing this graph calls a model or the network. Reload it from the menu."
             self.reloading.setToolTip(plain_tooltip(reason if loaded and loaded.calls_out else ""))
         for each in (self.problem, self.store, self._version, self.interpreter, self.reloading):
             each.setVisible(bool(each.text()))

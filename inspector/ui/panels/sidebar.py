@@ -1,6 +1,8 @@
 """The project's graphs, then the threads or the inbox, then the interpreter."""
 
-from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from inspector.debugger.changes import Change
 from inspector.debugger.graphs import GraphState
@@ -9,15 +11,19 @@ from inspector.ui.lists import Row, RowList
 from inspector.ui.panels.footer import Footer
 from inspector.ui.panels.inbox import Inbox
 from inspector.ui.panels.threads import Threads
-from inspector.ui.theme import GAP, PADDING
+from inspector.ui.switch import Switch
+from inspector.ui.theme import GAP, PADDING, font
 from inspector.ui.widgets import STRETCH, button, column, frame, heading, row
+
+if TYPE_CHECKING:
+    from inspector.ui.menus import Menus
 
 _MOST_GRAPH_ROWS = 6
 _INSET = (GAP + 2, 0, GAP, 0)
 
 
 class Sidebar(QWidget):
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Link, menus: "Menus") -> None:
         super().__init__()
         self._link, self._debugger = link, link.debugger
         self.graphs = RowList("Graphs", _graph_row, two_lines=False)
@@ -26,21 +32,18 @@ class Sidebar(QWidget):
         )
         self.threads, self.inbox = Threads(link), Inbox(link)
         self._pages = QStackedWidget()
-        self._tabs = QButtonGroup(self)
-        for index, (text, panel) in enumerate((("Threads", self.threads), ("Inbox", self.inbox))):
-            tab = button(text, look="quiet")
-            tab.setCheckable(True)
-            self._tabs.addButton(tab, index)
+        for panel in (self.threads, self.inbox):
             self._pages.addWidget(panel)
-        self._tabs.button(0).setChecked(True)
-        self._tabs.idToggled.connect(lambda: self._pages.setCurrentIndex(self._tabs.checkedId()))
-        self.new_thread = button("New", self.threads.start_new, "link", "Start a new thread  Ctrl+N")
-        self.new_thread.setEnabled(link.debugger.graphs.runner is not None)
+        self._tabs = Switch(["Threads", "Inbox"], font())
+        self._tabs.chosen.connect(lambda name: self._pages.setCurrentIndex(self._tabs.names.index(name)))
+        self.new_thread = button(
+            "New", self.threads.start_new, "link", f"Start a new thread  {menus.keys('new_thread')}"
+        )
         self.footer = Footer(link)
         page = column(
             row(heading("Graphs"), margins=_INSET),
             self.graphs,
-            row(*self._tabs.buttons(), STRETCH, self.new_thread, margins=(0, GAP, GAP, 0), gap=2),
+            row(self._tabs, STRETCH, self.new_thread, margins=(0, GAP, GAP, 0), gap=2),
             frame("rule"),
             self.footer,
             margins=(GAP, PADDING, GAP, GAP),
@@ -52,7 +55,7 @@ class Sidebar(QWidget):
 
     def toggle_inbox(self) -> None:
         wanted = self.threads if self.inbox.isVisible() and self.inbox.list.hasFocus() else self.inbox
-        self._tabs.button(self._pages.indexOf(wanted)).setChecked(True)
+        self._tabs.choose(self._tabs.names[self._pages.indexOf(wanted)])
         wanted.setFocus()
         if wanted is self.inbox:
             self.inbox.open_first()
@@ -60,6 +63,7 @@ class Sidebar(QWidget):
     def _show_graphs(self) -> None:
         graphs = self._debugger.graphs
         names = list(graphs.states)
+        self.new_thread.setEnabled(graphs.runner is not None)
         self.graphs.show_items(
             list(graphs.states.values()), names.index(graphs.current.ref.name) if graphs.current else None
         )
@@ -67,7 +71,7 @@ class Sidebar(QWidget):
 
     def _count_waiting(self) -> None:
         waiting = self._debugger.catalogue.count_waiting(list(self._debugger.graphs.states))
-        self._tabs.button(1).setText(f"Inbox · {waiting}" if waiting else "Inbox")
+        self._tabs.buttons["Inbox"].setText(f"Inbox · {waiting}" if waiting else "Inbox")
 
 
 def _graph_row(graph: GraphState) -> Row:

@@ -72,7 +72,6 @@ class TabStrip(QWidget):
         self.tabs = {name: Tab(name, self) for name in names}
         for name, tab in self.tabs.items():
             tab.setCheckable(True)
-            tab.setAutoExclusive(True)
             tab.clicked.connect(partial(self._choose, name))
         self.more = Tab(_MORE, self)
         self.menu = QMenu(self)
@@ -80,7 +79,9 @@ class TabStrip(QWidget):
         self.setFixedHeight(_HEIGHT)
 
     def set_current(self, name: str) -> None:
-        self.tabs[name].setChecked(True)
+        # Of exclusive buttons, Qt's Tab key would reach only one.
+        for each, tab in self.tabs.items():
+            tab.setChecked(each == name)
         self._arrange()
 
     def mark(self, name: str, *, count: int = 0, has_news: bool = False) -> None:

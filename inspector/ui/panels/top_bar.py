@@ -31,14 +31,13 @@ class TopBar(QFrame):
         self.status = Pill()
         self._continue = menus.button("continue", "Continue", "primary")
         self._pause = menus.button("pause", "Pause")
-        self._pause.setMinimumWidth(self._continue.sizeHint().width())
         controls = row(
             self._continue, self._pause, menus.button("step", "Step"), menus.button("stop", "Stop")
         )
         controls.addSpacing(GAP)
         for name, text in (("replay", "Replay"), ("fork", "Fork from here"), ("compare", "Compare")):
             controls.addWidget(menus.button(name, text))
-        search = menus.button("palette", "Search  Ctrl+K", "search")
+        search = menus.button("palette", f"Search  {menus.keys('palette')}", "search")
         left, right = QWidget(), QWidget()
         left.setLayout(row(self._graph, self._thread, STRETCH))
         right.setLayout(row(STRETCH, self.status, search, gap=PADDING))
@@ -56,6 +55,7 @@ class TopBar(QFrame):
         thread = debugger.cursor.thread
         self._graph.setText(debugger.graph_name or debugger.graphs.project.name)
         self._thread.setText(f"/  {thread.title if thread else 'New thread'}")
+        self._pause.setMinimumWidth(self._continue.sizeHint().width())
         self._pause.setVisible(can.pause(debugger))
         self._continue.setVisible(not can.pause(debugger))
         text, label = self._status()

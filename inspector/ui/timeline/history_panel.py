@@ -47,9 +47,8 @@ class HistoryPanel(QWidget):
         self.keys = button("Keys", self._on_keys_toggled, "quiet", "Show the grid of keys by steps")
         self.keys.setCheckable(True)
         self.keys.setChecked(True)
-        title = heading("History")
+        self._title = title = heading("History")
         self._controls, self._filters = self._make_controls(), self._make_filters()
-        title.setFixedSize(GUTTER - PADDING - GAP, self._filters.sizeHint().height())
         ends = (self._filters, self.keys, *self._toggles.values())
         header = row(
             title, self._controls, STRETCH, *ends, margins=(PADDING + 2, GAP // 2, GAP, 0), gap=GAP // 2
@@ -155,6 +154,8 @@ class HistoryPanel(QWidget):
         cursor = self._debugger.cursor
         last = len(cursor.path.steps) - 1 if cursor.path else -1
         has_grid = cursor.path is not None and self.keys.isChecked()
+        # The header keeps its height while its controls come and go.
+        self._title.setFixedSize(GUTTER - PADDING - GAP, self._filters.sizeHint().height())
         self._controls.setVisible(last >= 0)
         self.timeline.setVisible(cursor.path is not None)
         self._hint.setVisible(cursor.path is None)

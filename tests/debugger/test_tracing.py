@@ -117,6 +117,7 @@ def test_a_reused_reply_spends_no_tokens(drive):
         "  draft |  | no tokens spent",
         "    GenericFakeChatModel | reused | no tokens spent",
     ]
+    assert drive.debugger.activity().nodes["inner:draft"].tokens is None
 
 
 def test_the_step_that_has_not_ended_fills_in(drive, tmp_path):

@@ -82,10 +82,11 @@ class View(QAbstractScrollArea):
     def bring_into_view(self, rect: QRectF) -> None:
         """Pan no further than it takes."""
         shown = self.to_view().mapRect(rect)
+        if self.close_up is not None:
+            self.close_up = rect
         if self._area().contains(shown):
             return
         if self.fitted:
-            self.close_up = rect
             self._settle()
             return
         room = self._area().marginsRemoved(QMarginsF() + 3 * PADDING)

@@ -170,6 +170,13 @@ def test_nested_graphs_too_small_to_read_open_close_up_and_follow_the_run_until_
     assert shows_everything(canvas)
 
 
+def test_a_canvas_that_shrinks_closes_up_on_the_active_node(qtbot, canvas):
+    canvas.set_activity(Activity({"reply": NodeActivity("waiting")}))
+    canvas.resize(700, 160)
+    qtbot.waitUntil(lambda: canvas.view.zoom == 0.75)
+    assert canvas.rect().contains(canvas.node_centre("reply"))
+
+
 def test_in_a_web_only_taken_edges_and_those_of_the_selected_node_stand_out(canvas):
     canvas.set_topology(graph(*((f"n{a}", f"n{b}") for a in range(7) for b in range(7) if a != b)))
     canvas.set_activity(Activity({"n1": NodeActivity("done")}, {("n1", "n2"): EdgeActivity()}))

@@ -3,11 +3,13 @@
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
+from io import StringIO
+from itertools import islice
 from pathlib import Path
 
 from inspector.model.diff import ABSENT, ValuePath, format_path
 from inspector.model.errors import UserError
-from inspector.model.json_text import JsonError, parse_json
+from inspector.model.json_text import JsonError, parse_json, read_limited
 from inspector.model.rendering import count, preview, to_json
 from inspector.model.schemas import check
 from inspector.model.secrets import Mask
@@ -16,6 +18,7 @@ from inspector.model.values import Value
 from inspector.probe.description import END, GraphDescription
 
 _MOST_NAMED = 5
+_MOST_INPUTS = 10_000
 
 
 @dataclass(frozen=True)
@@ -45,18 +48,18 @@ class Miss:
 def read_cases(path: Path, graph: GraphDescription) -> tuple[Case, ...]:
     """All of them, or else an error that names the bad lines."""
     try:
-        text = path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}.") from None
+        text = read_limited(path).decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         raise UserError(f"Line {line} of {path.name} is not UTF-8. Save the file as UTF-8.") from None
-    cases, problems = [], []
     # JSON text may hold other line separators, at which `splitlines` would cut.
-    for number, each in enumerate(text.split("\n"), 1):
+    lines = ((number, each) for number, each in enumerate(StringIO(text, newline=None), 1) if each.strip())
+    numbered, cases, problems = list(islice(lines, _MOST_INPUTS + 1)), [], []
+    if len(numbered) > _MOST_INPUTS:
+        raise UserError(f"{path.name} has more than {_MOST_INPUTS:,} inputs. Split it into several files.")
+    for number, each in numbered:
         try:
-            if each.strip():
-                cases.append(_case(number, parse_json(each), graph))
+            cases.append(_case(number, parse_json(each.rstrip("\n")), graph))
         except JsonError as error:
             problems.append(f"Line {number} is not JSON: {str(error).removeprefix('Line 1, ')}")
         except UserError as error:

@@ -8,6 +8,7 @@ from inspector.model.values import Value
 
 # LangGraph's serializer refuses values that nest about twice as deep.
 MAX_DEPTH = 100
+_LARGEST_FILE_MB = 100
 
 
 class JsonError(UserError):
@@ -40,10 +41,19 @@ def parse_json(text: str | bytes) -> Value:
     raise too_deep
 
 
-def read_json(path: Path) -> Value:
+def read_limited(path: Path) -> bytes:
     try:
-        return parse_json(path.read_bytes())
+        with path.open("rb") as file:
+            data = file.read(_LARGEST_FILE_MB * 10**6 + 1)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(data) > _LARGEST_FILE_MB * 10**6:
+        raise UserError(f"{path} is larger than {_LARGEST_FILE_MB} MB, the most that is read as JSON.")
+    return data
+
+
+def read_json(path: Path) -> Value:
+    try:
+        return parse_json(read_limited(path))
     except JsonError as error:
         raise UserError(f"{path} is not valid JSON. {error}") from None

@@ -53,12 +53,12 @@ def check(value: Value, schema: JsonSchema | None, *, enforce_required: bool = T
     if not schema:
         return
     # A reference to the root would bring back the stock validator of the dialect that it names.
-    schema = {key: item for key, item in schema.items() if key != "$schema"}
+    text = json.dumps({key: item for key, item in schema.items() if key != "$schema"})
     try:
-        error = next(_validator(schema, enforce_required).iter_errors(value), None)
+        error = next(_validator(text, enforce_required).iter_errors(value), None)
     except Exception:  # An invalid schema can make jsonschema raise anything.
         return
-    if error is not None and _is_valid_schema(json.dumps(schema)):
+    if error is not None and _is_valid_schema(text):
         raise _mismatch(error)
 
 
@@ -98,11 +98,12 @@ def _target(reference: str, root: JsonSchema) -> Value:
     return target
 
 
-def _validator(root: JsonSchema, enforce_required: bool) -> Any:
+@lru_cache(maxsize=16)
+def _validator(text: str, enforce_required: bool) -> Any:
     from jsonschema import Draft202012Validator, ValidationError, validators
     from referencing import Registry
 
-    stock = Draft202012Validator.VALIDATORS
+    root, stock = json.loads(text), Draft202012Validator.VALIDATORS
 
     def is_shorthand(value: Value) -> bool:
         """LangGraph turns text, pairs and role dicts into messages, and one message into a list."""

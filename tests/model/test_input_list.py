@@ -94,3 +94,13 @@ def test_differences_are_named_by_their_innermost_path(read):
         "order.api_key: expected ••••••••, got ••••••••",
         '["odd key"]: expected null, got nothing',
     ]
+
+
+def test_a_file_past_the_limits_is_refused(read, tmp_path):
+    assert len(read(b'{"question": "a"}\n\n' * 10_000)) == 10_000
+    with pytest.raises(UserError, match="more than 10,000 inputs"):
+        read(b"not even JSON\n" * 10_001)
+    with (huge := tmp_path / "huge.jsonl").open("wb") as file:
+        file.truncate(100 * 10**6 + 1)
+    with pytest.raises(UserError, match="larger than 100 MB"):
+        read_cases(huge, ASKED)

@@ -11,10 +11,10 @@ from inspector.model.secrets import Mask
 from inspector.ui.conversation.composition import Composer
 from inspector.ui.conversation.parts import LINE, Box, Part, Text
 from inspector.ui.conversation.pictures import Pictures
-from inspector.ui.conversation.scroll import BOX_INSET, Placed, Scroll
+from inspector.ui.conversation.scroll import BOX_INSET, Address, Placed, Scroll
 from inspector.ui.conversation.selection import Selection
 from inspector.ui.conversation.turns import Turns
-from inspector.ui.theme import PADDING, RADIUS, font, theme
+from inspector.ui.theme import GAP, RADIUS, theme
 
 
 class Surface(QAbstractScrollArea):
@@ -25,7 +25,8 @@ class Surface(QAbstractScrollArea):
         self.messages: tuple[ChatMessage, ...] = ()
         # The parts in view, from the top down.
         self.placed: list[Placed] = []
-        self._placeholder = "No messages yet. Run the graph to see its conversation."
+        # The header or toggle that the arrow keys have reached.
+        self._stop: Address | None = None
         self._selection: Selection | None = None
         self._composer = Composer(Pictures(self))
         self._scroll = Scroll(self._composer)
@@ -52,11 +53,6 @@ class Surface(QAbstractScrollArea):
             self._scroll.recompose()
         self._scroll.set_turns(turns)
         self._lay_out()
-
-    def set_placeholder(self, text: str) -> None:
-        """What to say while there are no messages."""
-        self._placeholder = text
-        self.viewport().update()
 
     def scroll_to_end(self) -> None:
         """Show the newest message, and keep to the end from now on."""
@@ -91,18 +87,15 @@ class Surface(QAbstractScrollArea):
             painter.setRenderHints(
                 QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
             )
-            if not self.messages:
-                painter.setFont(font())
-                painter.setPen(QColor(theme.colours.muted))
-                room = self.viewport().rect().adjusted(PADDING, 0, -PADDING, 0)
-                painter.drawText(
-                    room, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self._placeholder
-                )
             for address, part, rect in self.placed:
                 painter.save()
                 painter.setClipRect(rect.adjusted(-BOX_INSET, 0, BOX_INSET, 0))
                 if part.box:
                     _paint_box(painter, part, part.box, rect)
+                if address == self._stop and self.hasFocus():
+                    painter.setPen(Qt.PenStyle.NoPen)
+                    painter.setBrush(QColor(theme.colours.accent_soft))
+                    painter.drawRoundedRect(rect.adjusted(-GAP // 2, 0, GAP // 2, 0), RADIUS, RADIUS)
                 if isinstance(part, Text):
                     part.selected = self._selection.within(address) if self._selection else (0, 0)
                 part.paint(painter, rect)

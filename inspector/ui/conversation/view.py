@@ -13,6 +13,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QToolTip
 
+from inspector.model.messages import ChatMessage
 from inspector.model.rendering import to_text
 from inspector.ui.conversation.parts import Header, Picture, Text, Toggle
 from inspector.ui.conversation.scroll import Placed
@@ -20,6 +21,8 @@ from inspector.ui.conversation.selection import Selection
 from inspector.ui.conversation.surface import Surface
 from inspector.ui.theme import SMALL, font
 from inspector.ui.widgets import button, frame, plain_tooltip, row
+
+_MOST_SPOKEN = 2000
 
 
 class ConversationView(Surface):
@@ -66,7 +69,8 @@ class ConversationView(Surface):
         return self._selection.text(self._scroll) if self._selection else ""
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if not (placed := self.placed_at(event.pos())):
+        stop = self._current_stop() if event.reason() == QContextMenuEvent.Reason.Keyboard else None
+        if not (placed := stop or self.placed_at(event.pos())):
             return
         place, menu = placed.part.place, QMenu(self)
         message = self.messages[place]
@@ -79,25 +83,18 @@ class ConversationView(Surface):
             menu.addAction("Copy link", lambda: QGuiApplication.clipboard().setText(link))
         menu.addSeparator()
 
-        def copy_text() -> None:
-            mask = self._composer.mask
-            calls = (f"{call.name} {to_text(call.args, mask)}" for call in message.tool_calls)
-            QGuiApplication.clipboard().setText(
-                mask.text(message.text or "\n".join(calls) or message.reasoning)
-            )
-
         def request(signal: SignalInstance) -> None:
             # The list may change while the menu is open, and the index would then name another message.
             if self.messages[place : place + 1] == (message,):
                 signal.emit(place)
 
-        menu.addAction("Copy text", copy_text)
+        menu.addAction("Copy text", lambda: QGuiApplication.clipboard().setText(self._text_of(message)))
         menu.addAction("Copy as JSON", lambda: request(self.copy_json_requested))
         if self._can_edit(place):
             menu.addSeparator()
             menu.addAction("Edit", lambda: request(self.edit_requested))
             menu.addAction("Delete", lambda: request(self.delete_requested))
-        menu.popup(event.globalPos())
+        menu.popup(self.viewport().mapToGlobal(stop.rect.bottomLeft()) if stop else event.globalPos())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._press(event, whole_word=False)
@@ -120,11 +117,18 @@ class ConversationView(Surface):
         self._hover(point)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        bar = self.verticalScrollBar()
-        if event.matches(QKeySequence.StandardKey.Copy) and (selected := self.selected_text()):
-            QGuiApplication.clipboard().setText(selected)
-        elif event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End):
-            bar.setValue(0 if event.key() == Qt.Key.Key_Home else bar.maximum())
+        bar, key, stop = self.verticalScrollBar(), Qt.Key, self._current_stop()
+        place = stop.part.place if stop else 0
+        if event.matches(QKeySequence.StandardKey.Copy) and (self.selected_text() or stop):
+            QGuiApplication.clipboard().setText(self.selected_text() or self._text_of(self.messages[place]))
+        elif event.key() in (key.Key_Home, key.Key_End):
+            bar.setValue(0 if event.key() == key.Key_Home else bar.maximum())
+        elif event.key() in (key.Key_Up, key.Key_Down):
+            self._go_to_next_stop(1 if event.key() == key.Key_Down else -1)
+        elif stop and isinstance(stop.part, Toggle) and event.key() in (key.Key_Return, key.Key_Space):
+            self._toggle(stop, stop.part)
+        elif stop and self._can_edit(place) and event.key() in (key.Key_F2, key.Key_Delete):
+            (self.edit_requested if event.key() == key.Key_F2 else self.delete_requested).emit(place)
         else:
             super().keyPressEvent(event)
 
@@ -145,24 +149,45 @@ class ConversationView(Surface):
             return
         point = event.position().toPoint()
         placed, self._selection = self.placed_at(point), None
-        if placed and isinstance(toggle := placed.part, Toggle):
-            self._composer.toggled[toggle.key] = not toggle.is_open
-            self._scroll.recompose()
-            self._keep_in_view(placed, toggle)
-            self._lay_out()
+        self._stop = None
+        if placed and isinstance(placed.part, Toggle):
+            self._toggle(placed, placed.part)
         elif placed:
             self._selection = Selection.at(placed, point, whole_word=whole_word)
         self.viewport().update()
 
-    def _keep_in_view(self, placed: Placed, toggle: Toggle) -> None:
+    def _toggle(self, placed: Placed, toggle: Toggle) -> None:
         """Text opens downwards from where it is; once it closes, its toggle is still under the pointer."""
-        if not toggle.is_open:
-            self._scroll.move_by(0)
-            return
+        self._composer.toggled[toggle.key] = not toggle.is_open
+        self._scroll.recompose()
+        self._scroll.move_by(0)
         for address, part in self._scroll.walk((placed.address[0], 0)):
             if isinstance(part, Toggle) and part.key == toggle.key:
-                self._scroll.move_to(address, -placed.rect.y())
+                self._stop = self._stop and address
+                if toggle.is_open:
+                    self._scroll.move_to(address, -placed.rect.y())
+                break
+        self._lay_out()
+
+    def _current_stop(self) -> Placed | None:
+        return next((each for each in self.placed if each.address == self._stop), None)
+
+    def _go_to_next_stop(self, direction: int) -> None:
+        """Where none is in view it scrolls, so that a long message is not skipped."""
+        current, bar = self._current_stop(), self.verticalScrollBar()
+        ahead = self.placed[::direction]
+        for each in ahead[ahead.index(current) + 1 :] if current else ahead:
+            if isinstance(each.part, Header | Toggle) and self.viewport().rect().contains(each.rect):
+                self._stop, message = each.address, self.messages[each.part.place]
+                self.setAccessibleDescription(f"{message.role}: {self._text_of(message)[:_MOST_SPOKEN]}")
+                self.viewport().update()
                 return
+        bar.setValue(bar.value() + 3 * direction * bar.singleStep())
+
+    def _text_of(self, message: ChatMessage) -> str:
+        mask = self._composer.mask
+        calls = (f"{call.name} {to_text(call.args, mask)}" for call in message.tool_calls)
+        return mask.text(message.text or "\n".join(calls) or message.reasoning)
 
     def _link_at(self, point: QPoint) -> str:
         if (placed := self.placed_at(point)) and isinstance(placed.part, Text):

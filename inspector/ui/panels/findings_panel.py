@@ -33,7 +33,7 @@ class FindingsPanel(QWidget):
         content.setLayout(
             column(self._list, row(STRETCH, self._more, STRETCH), STRETCH, margins=(PADDING, 0, PADDING, GAP))
         )
-        self._area = scrolled(content)
+        self._area = scrolled(content, "Findings")
         top = column(
             row(self.summary, STRETCH, self.show_muted),
             self.progress,

@@ -103,7 +103,10 @@ class Timeline(QAbstractScrollArea):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         is_on_name = event.position().x() < GUTTER and self._place_at(event.position())
-        self.rename_branch() if is_on_name else self.mousePressEvent(event)
+        if is_on_name:
+            self.rename_branch()
+        else:
+            self.mousePressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu, step = QMenu(self), self._cursor.step
@@ -114,7 +117,7 @@ class Timeline(QAbstractScrollArea):
         menu.addAction("Edit and fork…", lambda: self._link.edit_requested.emit(())).setEnabled(
             can.fork(self._debugger)
         )
-        menu.addAction("Rename branch", self.rename_branch)
+        menu.addAction("Rename branch", self.rename_branch).setEnabled(can.change_thread(self._debugger))
         if step:
             menu.addAction("Copy checkpoint id", lambda: QGuiApplication.clipboard().setText(step.id))
         menu.popup(event.globalPos())
@@ -130,6 +133,8 @@ class Timeline(QAbstractScrollArea):
             self._link.attempt(lambda: self._debugger.go_to(position, self._branches[row].row))
         elif event.key() == Qt.Key.Key_F2:
             self.rename_branch()
+        elif event.key() == Qt.Key.Key_Space and (group := self._group_at_cursor()):
+            self._fold(group)
         else:
             event.ignore()
 
@@ -186,6 +191,8 @@ class Timeline(QAbstractScrollArea):
                 min(max(across.value(), GUTTER + (column + 1) * COLUMN - size.width()), (column - 1) * COLUMN)
             )
             down.setValue(min(max(down.value(), HEADER + (row + 1) * LANE - size.height()), row * LANE))
+        if cursor.step:
+            self.setAccessibleDescription(f"Step {cursor.position}: {lane.path.title(cursor.position)}")
         self.laid_out.emit()
 
     def _paint_lanes(self, painter: QPainter, grid: Grid, rows: range, current: int, cursor: int) -> None:
@@ -281,6 +288,13 @@ class Timeline(QAbstractScrollArea):
         return next(
             (each for each in groups if painting.bracket_box(self._grid(), lane, each).contains(point)), None
         )
+
+    def _group_at_cursor(self) -> Group | None:
+        """The innermost that the cursor is in, or whose step it is on."""
+        lane, position = self.current_lane, self._cursor.position
+        ended = (each for each in (lane.groups if lane else ()) if each.parent is not None)
+        around = [each for each in ended if each.first <= position <= (each.parent or 0)]
+        return min(around, key=lambda each: each.size, default=None)
 
     def _fold(self, group: Group) -> None:
         if group.parent is not None:

@@ -47,7 +47,9 @@ class WatchPane(QWidget):
         content = QWidget()
         content.setLayout(column(self.problem, self._rows, STRETCH, gap=GAP // 2))
         top = row(self.field, button("Add", self._add))
-        self.setLayout(column(top, scrolled(content), margins=(PADDING, GAP, PADDING, GAP // 2)))
+        self.setLayout(
+            column(top, scrolled(content, "Watchpoints"), margins=(PADDING, GAP, PADDING, GAP // 2))
+        )
         self.setFocusProxy(self.field)
         self.problem.hide()
         link.watch(None, Change.PREFERENCES | Change.GRAPH | Change.RUN | Change.CURSOR, self._refresh)

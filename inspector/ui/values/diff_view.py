@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from PySide6.QtCore import QPoint, QRect, Qt
-from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QMenu
 
 from inspector.model.diff import ABSENT, Difference, ValuePath, diff, format_path
@@ -35,7 +35,7 @@ class _Subject:
 
 
 class DiffView(QAbstractScrollArea):
-    """Differences are laid out only as they scroll into view. A click unfolds a shortened one."""
+    """Differences are laid out only as they scroll into view. A click or Enter unfolds shortened ones."""
 
     def __init__(self, margin: int = PADDING) -> None:
         super().__init__()
@@ -119,6 +119,14 @@ class DiffView(QAbstractScrollArea):
         index = self._foldable_at(event.position().toPoint())
         if index is not None and event.button() == Qt.MouseButton.LeftButton:
             self._toggle(index)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Space):
+            super().keyPressEvent(event)
+            return
+        shortened = {index for index, block in enumerate(self.blocks) if block.is_folded} - self._unfolded
+        self._unfolded = self._unfolded | shortened if shortened else set()
+        self._start_over()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         subject, mask, index = self._subject, self._mask, self._index_at(event.pos())

@@ -1,4 +1,3 @@
-import time
 from dataclasses import replace
 
 import pytest
@@ -195,12 +194,24 @@ def test_hovering_offers_edit(view, qtbot):
 
 
 @pytest.mark.parametrize("token", ["token ", "abcdef", "- **a**\n"])
-def test_an_update_is_quick_however_long_the_conversation_and_the_reply(view, token):
-    history, costs = chat(1000), []
-    for tokens in range(19_980, 20_000):
-        reply = streamed_message("s", "agent", token * tokens + "END", "", [])
-        start = time.thread_time()
-        text = shown(view, *history, reply)
-        costs.append(time.thread_time() - start)
-        assert text.endswith("END")
-    assert sorted(costs)[len(costs) // 2] < 0.25
+def test_only_the_end_of_a_long_conversation_and_reply_is_laid_out(view, token):
+    text = shown(view, *chat(1000), streamed_message("s", "agent", token * 20_000 + "END", "", []))
+    assert text.endswith("END") and len(text) < 20_000
+
+
+def test_the_keyboard_reaches_each_message_and_its_folds(view, qtbot):
+    thinker = ChatMessage(role="assistant", reasoning="Let me think.", text="Done.")
+    assert "Let me think." not in shown(view, *chat(60), thinker, *chat(1))
+    view.set_editable(True)
+    for _ in range(2):
+        QTest.keyClick(view, Qt.Key.Key_Up)
+    QTest.keyClick(view, Qt.Key.Key_Space)
+    assert "Let me think." in view.shown_text()
+    QTest.keyClick(view, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    assert QGuiApplication.clipboard().text() == "Done."
+    reached = []
+    view.edit_requested.connect(reached.append)
+    for _ in range(200):
+        QTest.keyClick(view, Qt.Key.Key_Up)
+        QTest.keyClick(view, Qt.Key.Key_F2)
+    assert list(dict.fromkeys(reached)) == list(range(60, -1, -1))

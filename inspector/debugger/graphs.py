@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from inspector.debugger.changes import Change, Notify
+from inspector.debugger.past_source import is_cell
 from inspector.debugger.runner import Runner
 from inspector.model.errors import UserError
 from inspector.probe.description import Failure, GraphDescription, GraphRef
@@ -19,6 +20,8 @@ class GraphState:
     failure: Failure | None = None
     # The nodes whose code the latest reload changed or added.
     changed_nodes: frozenset[str] = frozenset()
+    # Its code is in a program that is not connected.
+    is_only_watched: bool = False
 
 
 class Graphs:
@@ -49,6 +52,10 @@ class Graphs:
         if self.current is None or self.current.failure:
             raise UserError("The graph is not loaded, so it cannot run.")
         return self.runner, self.current.ref
+
+    def has_file(self, path: str) -> bool:
+        """Whether a path in the graph's description or history may be read, or opened in an editor."""
+        return not (self.is_recorded or is_cell(path))
 
     def find(self, name: str) -> GraphRef:
         refs = [state.ref for state in self.states.values()]

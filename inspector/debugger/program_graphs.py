@@ -60,14 +60,16 @@ class ProjectAndWatchedGraphs(ProjectGraphs):
     def add_watched(self, watched: Project | None) -> None:
         root = self.project.root
         self._watched = {
-            ref.name: GraphState(ref, watched_description(root, ref.name), failure=_NOT_HERE)
+            ref.name: GraphState(
+                ref, watched_description(root, ref.name), failure=_NOT_HERE, is_only_watched=True
+            )
             for ref in (watched.graphs if watched else ())
         }
         self.states |= self._watched
 
     @property
     def is_only_watched(self) -> bool:
-        return self._selected in self._watched
+        return bool(self.current and self.current.is_only_watched)
 
     def load(self) -> None:
         if not self.is_only_watched:

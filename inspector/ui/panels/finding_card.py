@@ -8,7 +8,7 @@ from inspector.findings.wording import named, short
 from inspector.model.finding import Finding
 from inspector.model.secrets import Mask
 from inspector.ui.link import Link
-from inspector.ui.source.link import editor_link
+from inspector.ui.source.link import editor_link, place_label
 from inspector.ui.theme import GAP, PADDING, SMALL, font, theme
 from inspector.ui.values.diff_blocks import NEUTRAL, REMOVED, Block, Side
 from inspector.ui.values.diff_text import Piece
@@ -47,7 +47,9 @@ class FindingCard(QFrame):
         if finding.evidence:
             layout.addWidget(frame("card", column(self.evidence, margins=(_INSET, _INSET, _INSET, 0))))
         layout.addWidget(label(f"Fix: {mask.text(finding.fix)}", wrap=True))
-        if finding.source:
+        if finding.source and not self._debugger.graphs.has_file(finding.source.path):
+            layout.addWidget(place_label(finding.source.path, finding.source.first_line))
+        elif finding.source:
             problem = label("", "danger", font(SMALL), wrap=True)
             problem.hide()
             layout.addLayout(

@@ -75,6 +75,8 @@ class Sidebar(QWidget):
 
 
 def _graph_row(graph: GraphState) -> Row:
+    if graph.is_only_watched:
+        return Row(graph.ref.name, "watched")
     problem = graph.ref.problem or (graph.failure and graph.failure.summary)
     detail = "cannot load" if problem else "loading" if graph.is_loading else ""
     return Row(

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from inspector.debugger.changes import Change
-from inspector.debugger.past_source import PastCode, is_cell, node_at, past_code
+from inspector.debugger.past_source import PastCode, node_at, past_code
 from inspector.probe.description import Node, SourceSpan
 from inspector.ui.link import Link
 from inspector.ui.source.view import SourceView, is_unchanged
@@ -63,7 +63,7 @@ class SourcePanel(QWidget):
         digest = past.code.files.get(old.path) if past and old else None
         text = debugger.store.text(digest) if digest else None
         has_changed = False
-        if old and text is not None and self._is_local(old):
+        if old and text is not None and debugger.graphs.has_file(old.path):
             is_gone = bool(debugger.graphs.description) and part not in new_parts
             has_changed = is_gone or not is_unchanged(old.path, text)
         is_past = text is not None and not (has_changed and self._shows_today)
@@ -75,14 +75,13 @@ class SourcePanel(QWidget):
             self._explain(past, Path(old.path).name)
         if parts:
             span = parts[self.parts.currentText()]
-            self.view.show_span(span, debugger.mask, text if is_past else None, is_local=self._is_local(span))
+            self.view.show_span(
+                span, debugger.mask, text if is_past else None, is_local=debugger.graphs.has_file(span.path)
+            )
         elif past and has_changed:
             self.view.show_note(f"{past.node.name} has no code in today's graph.")
         else:
             self.view.show_note(_why_no_code(today or (past.node if past else None)))
-
-    def _is_local(self, span: SourceSpan) -> bool:
-        return not (self._debugger.graphs.is_recorded or is_cell(span.path))
 
     def _offer(self, names: list[str]) -> None:
         if names != [self.parts.itemText(index) for index in range(self.parts.count())]:

@@ -71,7 +71,7 @@ class TopBar(QFrame):
             return "Stopping" if run.is_stopping else "Running", "running"
         if self._debugger.catalogue.problem:
             return "Connection lost", "failed"
-        if graph and graph.failure:
+        if graph and graph.failure and not graph.is_only_watched:
             return "Cannot load", "failed"
         if graph and graph.is_loading:
             return "Loading", "running"

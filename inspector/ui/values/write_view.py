@@ -110,7 +110,7 @@ class WriteView(QWidget):
     def _link(self, node: str) -> QPushButton | None:
         """Links are kept, since making a button takes a good part of a frame."""
         span = next((each.source for each in self._debugger.topology().nodes if each.id == node), None)
-        if span is None:
+        if span is None or not self._debugger.graphs.has_file(span.path):
             return None
         if (name := (node, span.path, span.first_line)) not in self._links:
             self._links[name] = editor_link(span.path, span.first_line, self._problem)

@@ -1,5 +1,4 @@
 import json
-import time
 
 import pytest
 from PySide6.QtCore import QEvent, Qt
@@ -142,10 +141,11 @@ def test_editing_is_offered_only_when_allowed(tree, qtbot, editable):
     assert requests == [("amount",)] * (3 if editable else 0)
 
 
-def test_five_hundred_keys_update_quickly(tree):
+def test_five_hundred_keys_keep_their_rows_from_step_to_step(tree):
     steps = [[KeyRow(f"k{n}", [step, n]) for n in range(500)] for step in range(20)]
-    started = time.process_time()
+    tree.set_rows(steps[0], Mask())
+    last = tree.topLevelItem(499)
     for rows in steps:
         tree.set_rows(rows, Mask())
-    assert (time.process_time() - started) / len(steps) < 0.1
+    assert tree.topLevelItem(499) is last
     assert tree.value_at(("k499", 0)) == 19

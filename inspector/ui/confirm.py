@@ -19,8 +19,5 @@ def confirm(parent: QWidget, question: str, detail: str, verb: str, action: Call
     texts = label(question, face=font(LARGE, bold=True)), label(detail, "muted", wrap=True)
     dialog.lay_out(*texts, row(STRETCH, cancel, proceed), default=cancel)
     dialog.accepted.connect(lambda: action())
-    # Its size hint is that of a narrower, and so taller, text.
-    width = max(dialog.minimumWidth(), dialog.minimumSizeHint().width())
-    dialog.resize(width, dialog.heightForWidth(width))
     cancel.setFocus()
     dialog.open()

@@ -24,6 +24,14 @@ class Dialog(QDialog):
     def lay_out(self, *items: QWidget | QLayout, default: QPushButton, gap: int = PADDING) -> None:
         self.setLayout(column(*items, margins=PADDING + GAP, gap=gap))
         default.setDefault(True)
+        self.fit()
+
+    def fit(self) -> None:
+        """Its size hint is that of a narrower, and so taller, text."""
+        if layout := self.layout():
+            layout.activate()
+        width = max(self.width() if self.isVisible() else self.minimumWidth(), self.minimumSizeHint().width())
+        self.resize(width, max(self.heightForWidth(width), self.minimumSizeHint().height()))
 
     def accept_after(self, action: Callable[[], object]) -> bool:
         """Stays open, and says why in `error`, if `action` is refused."""

@@ -18,7 +18,6 @@ class EnvironmentDialog(Dialog):
         super().__init__(parent, "Interpreter and environment", _WIDTH)
         self._link = link
         self._graphs = graphs
-        self.resize(_WIDTH, _HEIGHT)
         self.python = QLineEdit(graphs.chosen_python or "")
         self.python.setAccessibleName("Interpreter")
         self.python.setPlaceholderText(
@@ -62,6 +61,7 @@ class EnvironmentDialog(Dialog):
             default=self.save,
             gap=GAP,
         )
+        self.resize(_WIDTH, _HEIGHT)
         if self.variables[-1].name.text():
             self.variables[-1].value.setFocus()
 

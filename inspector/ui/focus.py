@@ -20,7 +20,7 @@ def focus_next_pane(panes: Sequence[QWidget]) -> None:
     """Goes to the largest control of the first pane that is on screen after the one in focus."""
     focused = panes[0].window().focusWidget()
     after = next((at + 1 for at, pane in enumerate(panes) if focused and pane.isAncestorOf(focused)), 0)
-    for pane in (*panes[after:], *panes[:after]):
+    for pane in filter(_has_place, (*panes[after:], *panes[:after])):
         if stops := list(filter(_is_stop, _in_reading_order(pane))):
             largest = max(stops, key=lambda each: each.width() * each.height())
             _give_focus(largest, Qt.FocusReason.ShortcutFocusReason)
@@ -28,14 +28,19 @@ def focus_next_pane(panes: Sequence[QWidget]) -> None:
 
 
 def _in_reading_order(parent: QWidget) -> Iterator[QWidget]:
+    yield parent
+    # Not by `QLayout.itemAt`: PySide keeps wrappers of the items, and crashes once Qt has freed them.
+    children = parent.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    for child in sorted(filter(_has_place, children), key=cmp_to_key(_compare_places)):
+        yield from _in_reading_order(child)
+
+
+def _has_place(widget: QWidget) -> bool:
+    # Qt moves the focus on from a widget that it has just hidden.
+    focused = widget.window().focusWidget()
+    holds_focus = focused is not None and widget.isAncestorOf(focused)
     # A splitter leaves a collapsed panel visible, with no width or no height.
-    if parent.isVisible() and not parent.size().isEmpty():
-        yield parent
-        # Not by `QLayout.itemAt`: PySide keeps wrappers of the items, and crashes once Qt has freed them.
-        children = parent.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
-        shown = (each for each in children if each.isVisible() and not each.isWindow())
-        for child in sorted(shown, key=cmp_to_key(_compare_places)):
-            yield from _in_reading_order(child)
+    return not widget.isWindow() and (holds_focus or (widget.isVisible() and not widget.size().isEmpty()))
 
 
 def _compare_places(first: QWidget, second: QWidget) -> int:
@@ -46,13 +51,14 @@ def _compare_places(first: QWidget, second: QWidget) -> int:
 
 def _is_stop(widget: QWidget) -> bool:
     takes_tab = bool(widget.focusPolicy() & Qt.FocusPolicy.TabFocus)
-    return takes_tab and widget.isEnabled() and not widget.focusProxy()
+    return takes_tab and widget.isVisible() and widget.isEnabled() and not widget.focusProxy()
 
 
 def _give_focus(widget: QWidget, reason: Qt.FocusReason) -> None:
     if not widget.hasFocus():
         widget.setFocus(reason)
-        if widget.hasFocus() and isinstance(widget, QAbstractScrollArea | QAbstractSlider):
+        uses_keyboard = widget.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+        if uses_keyboard and widget.hasFocus() and isinstance(widget, QAbstractScrollArea | QAbstractSlider):
             _Ring(widget)
 
 
@@ -68,7 +74,8 @@ class _Ring(QFrame):
         view.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.FocusOut:
+        # A menu or another window only borrows the focus.
+        if event.type() == QEvent.Type.FocusOut and self.window().focusWidget() is not watched:
             self.hide()
             self.deleteLater()
         elif event.type() == QEvent.Type.Resize and isinstance(watched, QWidget):

@@ -138,7 +138,7 @@ class KeepDialog(Dialog):
         self.error.setText(str(error or ""))
         self.error.setVisible(error is not None)
         self.replace.setVisible(isinstance(error, WouldReplace))
-        self._fit()
+        self.fit()
 
     def _conclude(self, kept: KeptTest) -> None:
         self.command = QLineEdit(kept.command, readOnly=True)
@@ -170,9 +170,4 @@ class KeepDialog(Dialog):
         for widget in (caption, content, *actions):
             widget.show()
         actions[-1].setDefault(True)
-        self._fit()
-
-    def _fit(self) -> None:
-        width = max(self.width(), _WIDTH)
-        self._page.activate()
-        self.resize(width, self._page.totalHeightForWidth(width))
+        self.fit()

@@ -137,7 +137,7 @@ class ScrollArea(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus if scrolls else Qt.FocusPolicy.NoFocus)
 
 
-def scrolled(content: QWidget, name: str = "") -> ScrollArea:
+def scrolled(content: QWidget, name: str = "Contents") -> ScrollArea:
     return ScrollArea(content, name)
 
 

@@ -93,8 +93,8 @@ def test_run_a_list_find_the_dead_route_and_open_a_thread(user, save, tmp_path):
     run('{"amount": 4}\n{"amount"')
     assert "Line 2 is not JSON" in user.window.notice.text.text() and shelf.batch is None
     run('{"amount": 4, "expected": {"total": 25}}\n{"amount": 5, "expected": {"total": 21}}')
-    user.wait(lambda: shelf.main.text() == "Run again")
-    assert shelf.summary.text() == "2 inputs · 1 of 2 passed (50%) · 2 edges never taken"
+    user.wait(lambda: shelf.bar.main.text() == "Run again")
+    assert shelf.bar.summary.text() == "2 inputs · 1 of 2 passed (50%) · 2 edges never taken"
     notes = {edge: item.look.note for edge, item in scene(user).edges.items()}
     assert (notes["price", "finish"], notes["price", "review"]) == ("×2", "never")
 

@@ -1,5 +1,6 @@
 """The View menu: the canvas, the tabs, the panels and the theme."""
 
+import sys
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
@@ -12,6 +13,9 @@ from inspector.ui.theme import theme
 
 if TYPE_CHECKING:
     from inspector.ui.project_view import ProjectView
+
+# Under X11, the standard key is one that no keyboard sends.
+_PREVIOUS_PANE = Standard.PreviousChild if sys.platform == "darwin" else "Ctrl+Shift+Tab"
 
 
 def _panes(view: "ProjectView") -> list[QWidget]:
@@ -45,7 +49,7 @@ MENU: Menu = (
         "previous_pane",
         "Previous pane",
         lambda view: focus_next_pane(_panes(view)[::-1]),
-        Standard.PreviousChild,
+        _PREVIOUS_PANE,
     ),
     SEPARATOR,
     on_project("find", "Find a node", lambda view: view.canvas_panel.canvas.show_find(), Standard.Find),

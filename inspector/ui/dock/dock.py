@@ -169,13 +169,13 @@ class Dock(Cards):
                 self._link.notice.emit(debugger.mask.text(f"{run.refusal.summary} {run.refusal.advice}"))
             elif run.is_outside and run.end and run.end.failure:
                 self._link.notice.emit(debugger.mask.text(run.end.failure.summary))
-        is_over = self._requested and (self._requested[1] != self._place() or (run and run.is_active))
-        if is_over and self._requested and self._requested[0] != "settings":
+        name, place = self._requested or (None, None)
+        if name != "settings" and (place != self._place() or (run and run.is_active)):
             self._requested = self._answering_again = None
         self._show(self._choose())
 
     def _show(self, name: CardName | None) -> None:
-        if self._shown == "trial" != name:
+        if self._shown == "trial" and name != "trial":
             self.trial.cancel()
         if name == "composer" and not self._has_been_shown:
             self._has_been_shown = self._wants_focus = True

@@ -66,7 +66,10 @@ class Presenter(QWidget):
         self.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if action := self._keys.get(event.key()):
+        is_vertical = event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down)
+        if is_vertical and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.column.keyPressEvent(event)
+        elif action := self._keys.get(event.key()):
             self._link.attempt(action)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -3,7 +3,7 @@ import json
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QToolTip
 
 from inspector.model.errors import UserError
 from inspector.model.secrets import MASK
@@ -60,6 +60,22 @@ def test_a_pasted_line_of_megabytes_is_shortened_and_kept(editor):
     editor.edit.paste()
     assert len(editor.text()) < 300
     assert editor.value() == value
+
+
+def test_a_huge_list_is_kept_behind_a_short_text_while_the_rest_is_edited(editor):
+    editor.set_value({"rows": list(range(100_000)), "n": 1})
+    editor.set_text(editor.text().replace('"n": 1', '"n": 2'))
+    assert "100,000 items" in editor.text() and len(editor.text()) < 100
+    assert editor.value() == {"rows": list(range(100_000)), "n": 2}
+
+
+@pytest.mark.parametrize("text", ["[" * 300_000, "word\n" * 500_000], ids=["nested", "long"])
+def test_a_paste_that_is_too_large_is_refused_with_the_limit(editor, text):
+    editor.set_text("1")
+    QGuiApplication.clipboard().setText(text)
+    editor.edit.paste()
+    assert editor.text() == "1" and "An editor takes 2,000,000" in QToolTip.text()
+    QToolTip.hideText()
 
 
 def test_secrets_follow_their_items_and_a_mask_is_never_sent(editor):

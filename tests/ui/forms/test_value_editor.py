@@ -171,3 +171,15 @@ def test_a_schema_without_fields_is_edited_as_json(make, schema):
     editor = make(schema)
     editor.set_value("text")
     assert (editor.mode, editor.has_form, editor.value()) == ("json", False, "text")
+
+
+def test_a_large_form_shows_more_fields_on_request_and_keeps_the_values_of_the_rest(make):
+    editor = make({"type": "object", "properties": {f"k{at}": {"type": "string"} for at in range(500)}})
+    editor.set_value({"k50": "a", "k499": "b"})
+    assert "k50" not in editor.form.fields and "452 fields left" in editor.form.more.text()
+    editor.form.more.click()
+    field = editor.form.fields["k50"].editor
+    field.insert("x" * 300_000)
+    assert field.text() == "a"
+    field.setText("c")
+    assert editor.value() == {"k50": "c", "k499": "b"}

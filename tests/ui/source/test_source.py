@@ -129,3 +129,11 @@ def test_a_failure_shows_its_frames_and_traceback_masked(qtbot):
     assert view.traceback.isVisible()
     expected = "Traceback\nValueError: <b>••••••••</b>"
     assert view.traceback.toPlainText() == QGuiApplication.clipboard().text() == expected
+
+
+def test_a_recorded_failure_names_its_lines_without_links(qtbot):
+    view = FailureView()
+    qtbot.addWidget(view)
+    view.show_failure(Failure("Oops", (Frame(r"C:\app\graph.py", 58, "f", ""),)), Mask(), is_local=False)
+    assert "graph.py:58" in [each.text() for each in view.findChildren(QLabel)]
+    assert "graph.py:58" not in [each.text() for each in view.findChildren(QPushButton)]

@@ -1,11 +1,11 @@
 """`graph-inspector [TARGET]`."""
 
+import gc
 import sys
 
 import click
 
 from inspector.cli.options import given_store, project_options
-from inspector.debugger.debugger import Debugger
 from inspector.model.errors import UserError
 from inspector.project.program_link import NO_DISPLAY, Invitation, has_display
 
@@ -16,6 +16,10 @@ from inspector.project.program_link import NO_DISPLAY, Invitation, has_display
 @click.option("--invited", is_flag=True, hidden=True, help="Join the program whose invitation is on stdin.")
 def window(target: str | None, graph: str | None, python: str | None, invited: bool) -> None:
     """Open the window. The word "open" may be left out."""
+    # Start-up makes little garbage, and the window has a collector of its own.
+    gc.disable()
+    from inspector.debugger.debugger import Debugger
+
     # The probe imports LangGraph while this process imports Qt.
     debugger = None
     if target:

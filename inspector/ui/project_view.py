@@ -124,7 +124,7 @@ class ProjectView(QWidget):
     def present(self) -> None:
         from inspector.ui.presenting.presenter import Presenter
 
-        self.presenter = self.presenter or Presenter(self.link, self.debugger.notes)
+        self.presenter = self.presenter or Presenter(self.link)
         self.presenter.present()
 
     def shows_panel(self, name: str) -> bool:

@@ -23,7 +23,7 @@ def recorded(user):
 
 
 def present(user):
-    presenter = Presenter(user.view.link, user.debugger.notes)
+    presenter = Presenter(user.view.link)
     presenter.present()
     user.wait(lambda: presenter.isActiveWindow() and presenter.caption.text)
     return presenter

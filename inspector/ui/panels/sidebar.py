@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from inspector.debugger.changes import Change
 from inspector.debugger.graphs import GraphState
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from inspector.ui.menus import Menus
 
 _MOST_GRAPH_ROWS = 6
+_NARROWEST = 190
 _INSET = (GAP + 2, 0, GAP, 0)
 
 
@@ -32,6 +34,7 @@ class Sidebar(QWidget):
         )
         self.threads, self.inbox = Threads(link), Inbox(link)
         self._pages = QStackedWidget()
+        self._pages.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         for panel in (self.threads, self.inbox):
             self._pages.addWidget(panel)
         self._tabs = Switch(["Threads", "Inbox"], font())
@@ -50,6 +53,7 @@ class Sidebar(QWidget):
         )
         page.insertWidget(3, self._pages, 1)
         self.setLayout(page)
+        self.setMinimumWidth(_NARROWEST)
         link.watch(self, Change.GRAPH, self._show_graphs)
         link.watch(self, Change.THREADS, self._count_waiting)
 
@@ -60,6 +64,9 @@ class Sidebar(QWidget):
         if wanted is self.inbox:
             self.inbox.open_first()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_graphs()
+
     def _show_graphs(self) -> None:
         graphs = self._debugger.graphs
         names = list(graphs.states)
@@ -67,7 +74,14 @@ class Sidebar(QWidget):
         self.graphs.show_items(
             list(graphs.states.values()), names.index(graphs.current.ref.name) if graphs.current else None
         )
-        self.graphs.setFixedHeight(self.graphs.row_height * min(len(names), _MOST_GRAPH_ROWS))
+        self._fit_graphs()
+
+    def _fit_graphs(self) -> None:
+        """In a low window the threads keep most of the room."""
+        fitting = max(self.height() // 3 // self.graphs.row_height, 1)
+        self.graphs.setFixedHeight(
+            self.graphs.row_height * min(len(self.graphs.items), fitting, _MOST_GRAPH_ROWS)
+        )
 
     def _count_waiting(self) -> None:
         waiting = self._debugger.catalogue.count_waiting(list(self._debugger.graphs.states))

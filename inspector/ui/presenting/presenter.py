@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from inspector.debugger.changes import Change
 from inspector.debugger.slides import Slide, Slides
-from inspector.debugger.step_notes import StepNotes
 from inspector.model.cards import Card, message_card
 from inspector.probe.description import Topology
 from inspector.ui.actions.thread import go_to_next_branch
@@ -33,10 +32,10 @@ _NOTHING = Slide("Nothing has run yet. Run the graph or open a thread, then pres
 class Presenter(QWidget):
     """Keep one for each link, and call `present` each time: closing it only hides it."""
 
-    def __init__(self, link: Link, notes: StepNotes) -> None:
+    def __init__(self, link: Link) -> None:
         owner = link.parent()
         super().__init__(owner if isinstance(owner, QWidget) else None, Qt.WindowType.Window)
-        self._link, self._debugger, self._notes = link, link.debugger, notes
+        self._link, self._debugger, self._notes = link, link.debugger, link.debugger.notes
         self._cards: tuple[Card, ...] = ()
         self._cued: object = None
         self.setWindowTitle("Presenting")

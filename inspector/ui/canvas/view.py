@@ -53,8 +53,10 @@ class View(QAbstractScrollArea):
 
     def set_covered(self, areas: list[QRect]) -> None:
         """Where controls float along the top edge; a fitted graph keeps clear of them."""
-        self._covered = areas
-        self._settle()
+        # Fitting changes the zoom's label, which lays the controls out again and so leads back here.
+        if areas != self._covered:
+            self._covered = areas
+            self._settle()
 
     def to_view(self) -> QTransform:
         return QTransform(self.zoom, 0, 0, self.zoom, self._origin.x(), self._origin.y())

@@ -38,6 +38,16 @@ def test_every_shape_fits_clear_of_the_controls(canvas, shape, direction):
     assert not canvas.view.scene.touches(canvas.view.to_scene().mapRect(QRectF(canvas.controls.geometry())))
 
 
+def test_a_graph_that_had_to_move_clear_of_the_controls_then_comes_to_rest(qtbot, canvas):
+    canvas.set_topology(graph(*((f"n{a}", f"n{b}") for a in range(7) for b in range(7) if a != b)))
+    canvas.resize(500, 240)
+    for _ in range(5):
+        QApplication.processEvents()
+    with qtbot.assertNotEmitted(canvas.view.zoom_changed):
+        for _ in range(5):
+            QApplication.processEvents()
+
+
 def test_an_equal_topology_is_not_drawn_again(qtbot, canvas):
     with qtbot.waitSignal(canvas.drawn):
         canvas.set_topology(chain("a"))

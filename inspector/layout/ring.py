@@ -3,6 +3,7 @@
 Each curve's control points lie in the clear middle, so none can cross a node.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from math import dist
 from typing import NamedTuple
@@ -19,6 +20,8 @@ MIDDLE_ASPECT, LEAST_MIDDLE = 2.0, 160
 # Edges leave a node on one side of its middle, and arrive on the other.
 PORT_OFFSET = 8
 LEAST_PULL = 26
+# The edges of a node that has no more than this, such as the start, do not get lost in the web.
+FEW_EDGES = 2
 
 
 class _Seat(NamedTuple):
@@ -63,11 +66,15 @@ def lay_out_ring(level: Topology, sizes: Mapping[str, Size]) -> Geometry:
         ],
     }
     seats = {box.node: _Seat(box, *way) for way, side in boxes.items() for box in side}
+    exits = Counter(edge.source for edge in level.edges)
     placed = tuple(seats[node].box for node, _ in nodes)
     return Geometry(
         Size(max(box.left + box.width for box in placed), max(box.top + box.height for box in placed)),
         placed,
-        tuple(_route(key_of(edge), seats, min(middle) / 2) for edge in level.edges),
+        tuple(
+            _route(key_of(edge), seats, min(middle) / 2, in_web=exits[edge.source] > FEW_EDGES)
+            for edge in level.edges
+        ),
     )
 
 
@@ -101,10 +108,10 @@ def _spread(side: Side, axis: int, start: float, middle: Size) -> Iterator[tuple
         start += size[axis] + gap
 
 
-def _route(edge: EdgeKey, seats: Mapping[str, _Seat], most_pull: float) -> Route:
+def _route(edge: EdgeKey, seats: Mapping[str, _Seat], most_pull: float, *, in_web: bool) -> Route:
     source, target = seats[edge[0]], seats[edge[1]]
     start, tip = source.port(-1), target.port(1)
     pull = min(LEAST_PULL + dist(start, tip) / 4, most_pull)
     points = start, source.inward(start, pull), target.inward(tip, pull), target.inward(tip, ARROW_LENGTH)
     x, y = ((a + 3 * b + 3 * c + d) / 8 for a, b, c, d in zip(*points, strict=True))
-    return Route(edge, points, tip, (x, y), in_web=True)
+    return Route(edge, points, tip, (x, y), in_web)

@@ -162,7 +162,8 @@ def test_a_small_subgraph_turns_sideways_only_if_the_graph_then_fits_better():
 def test_a_graph_in_which_all_link_to_all_is_a_ring_that_no_edge_cuts(count):
     topology = mesh(count, n2=chain("x", "y"))
     assert_sound(topology, "down")
-    assert all(route.in_web == (":" not in route.edge[0]) for route in lay_out(request(topology)).routes)
+    web = {route.edge[0] for route in lay_out(request(topology)).routes if route.in_web}
+    assert web == {f"n{number}" for number in range(count)}
 
 
 def test_a_supervisor_of_many_workers_stays_in_rows():

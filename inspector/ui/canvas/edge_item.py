@@ -52,9 +52,18 @@ class EdgeItem:
         corners = (*self._route.points[:-1:3], self._route.tip)
         return [QLineF(*one, *other) for one, other in pairwise(corners)]
 
+    @cached_property
+    def hairline(self) -> QPainterPath:
+        """All the way to the target, since it has no arrowhead."""
+        path = QPainterPath(QPointF(*self._route.tip))
+        path.connectPath(self._path)
+        return path
+
     def label_rect(self) -> QRectF:
         caption, note = _caption(self.edge), self.look.note
-        if self.is_faint or not (caption or note):
+        # In a web, thirty labels that only name their targets would hide the edges.
+        is_obvious = self._route.in_web and caption == self.edge.target.rpartition(":")[2].strip("_")
+        if self.is_faint or not (note or (caption and not is_obvious)):
             return QRectF()
         width = min(DETAIL.width(caption), MAX_LABEL) + self._note_width() + 2 * LABEL_PADDING
         x, y = self._route.label
@@ -77,9 +86,9 @@ class EdgeItem:
             pen.setDashPattern([4.5 / width, 3.5 / width])
         if self.edge.kind == "join":
             # A double line: the canvas shows through the middle of a wide one.
-            painter.strokePath(self.path, QPen(shade, width + 2.4, c=Qt.PenCapStyle.FlatCap))
+            painter.strokePath(self._path, QPen(shade, width + 2.4, c=Qt.PenCapStyle.FlatCap))
             pen = QPen(QColor(theme.colours.canvas), 1.4)
-        painter.strokePath(self.path, pen)
+        painter.strokePath(self._path, pen)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(shade)
         painter.drawPolygon(self._arrowhead)
@@ -108,7 +117,7 @@ class EdgeItem:
         return STRONG_DETAIL.width(note) + 4 * bool(_caption(self.edge)) if note else 0
 
     @cached_property
-    def path(self) -> QPainterPath:
+    def _path(self) -> QPainterPath:
         # From the arrowhead backwards, so that the dashes of merged edges fall in step.
         points = [QPointF(*point) for point in reversed(self._route.points)]
         path = QPainterPath(points[0])

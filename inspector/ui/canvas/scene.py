@@ -24,7 +24,7 @@ from inspector.ui.theme import theme, tint
 # With more than this in view, and a zoom at which text is hard to read, items are only sketched.
 DETAILED_ITEMS = 150
 READABLE_ZOOM = 0.5
-WEB_OPACITY = 0.16
+WEB_OPACITY = 0.15
 
 
 def subgraphs(topology: Topology) -> set[str]:
@@ -131,7 +131,7 @@ def _paint_web(painter: QPainter, edges: Iterable[EdgeItem]) -> None:
     painter.setPen(QPen(tint(theme.colours.faint, WEB_OPACITY), 0))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for item in links.values():
-        painter.drawPath(item.path)
+        painter.drawPath(item.hairline)
 
 
 def _sketch(

@@ -29,7 +29,7 @@ class Catalogue:
         self, graph: str | None, search: str = "", thread_id: str | None = None, limit: int | None = None
     ) -> list[ThreadSummary]:
         """The workspace's first. A store names no graph, so its threads are taken for those of `graph`."""
-        found = self.workspace.threads(graph, search, thread_id)[:limit]
+        found = self.workspace.threads(graph, search, thread_id, limit)
         if self.outside:
             started = time.monotonic()
             found += [_outside(each, graph) for each in self.outside.threads(graph, search, thread_id, limit)]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Protocol
 
 from inspector.model.history import Step, Task, ThreadSummary, WaitingInterrupt
+from inspector.model.outcome import status_label
 from inspector.model.thread_history import ThreadHistory
 from inspector.model.values import Value
 from inspector.probe.description import RecordedCode
@@ -19,7 +20,11 @@ class History(Protocol):
         """Whether it holds what only a recording shows: calls, routers' answers, gotos, dropped keys."""
 
     def threads(
-        self, graph: str | None = None, search: str = "", thread_id: str | None = None
+        self,
+        graph: str | None = None,
+        search: str = "",
+        thread_id: str | None = None,
+        limit: int | None = None,
     ) -> list[ThreadSummary]:
         """The most recently active first."""
 
@@ -46,3 +51,8 @@ class History(Protocol):
 
     def text(self, digest: str) -> str:
         """Of a file in a `RecordedCode`."""
+
+
+def matches(thread: ThreadSummary, search: str) -> bool:
+    text = f"{thread.title}\n{thread.id}\n{thread.status}\n{status_label(thread.status, thread.reason)}"
+    return search.strip().casefold() in text.casefold()

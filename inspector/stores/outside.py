@@ -2,16 +2,13 @@
 
 import os
 import re
-from pathlib import Path
 from typing import Protocol
 
 from inspector.model.errors import UserError
-from inspector.model.history import ThreadSummary
 from inspector.stores.foreign.opening import is_store, open_store
 from inspector.stores.history import History
+from inspector.stores.recordings.container import is_recording
 from inspector.stores.server.opening import is_server, open_server
-
-RECORDING_SUFFIX = ".graphrec"
 
 _POSTGRES_SCHEME = re.compile(r"\s*postgres(ql)?(\+\w+)?://", re.IGNORECASE)
 _POSTGRES_FORM = "postgresql://user:password@host:port/database"
@@ -39,14 +36,6 @@ class Outside(History, Protocol):
     def problem(self) -> str | None:
         """Why it cannot be read just now. It then answers with what it last knew."""
 
-    def threads(
-        self,
-        graph: str | None = None,
-        search: str = "",
-        thread_id: str | None = None,
-        limit: int | None = None,
-    ) -> list[ThreadSummary]: ...
-
     def has_changed(self) -> bool: ...
 
     def close(self) -> None: ...
@@ -72,8 +61,8 @@ def is_outside(target: str) -> bool:
 def open_outside(target: str) -> Outside:
     if is_server(target):
         return open_server(target)
-    if target.lower().endswith(RECORDING_SUFFIX):
+    if is_recording(target):
         from inspector.stores.recordings.recording import open_recording
 
-        return open_recording(Path(target).expanduser())
+        return open_recording(target)
     return open_store(target)

@@ -12,6 +12,7 @@ from inspector.model.json_text import parse_json, read_json
 from inspector.model.values import Value
 from inspector.project.project import Project
 from inspector.stores.home import home, workspace_folder
+from inspector.stores.whole_file import write_whole
 
 FORMAT_VERSION = 1
 MOST_RECENT = 10
@@ -65,12 +66,7 @@ class Settings:
         text = json.dumps({"version": FORMAT_VERSION, "values": values}, indent=2)
         # A value that could not be read back would cost every other setting.
         parse_json(text)
-        draft = Path(f"{self.path}.new")
-        with open(draft, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-            file.write(text.encode())
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(self.path)
+        write_whole(self.path, text.encode(), mode=0o600)
 
 
 def app_settings() -> Settings:
@@ -94,17 +90,10 @@ def recent_projects() -> list[RecentProject]:
 
 
 def remember_project(project: Project) -> None:
-    _replace_recent(project.target, RecentProject(project.target, project.name, time.time()))
-
-
-def forget_project(target: str) -> None:
-    _replace_recent(target)
-
-
-def _replace_recent(target: str, *latest: RecentProject) -> None:
     def change(stored: Value) -> Value:
-        others = [each for each in _recent(stored) if each.target != target]
-        return [asdict(each) for each in [*latest, *others][:MOST_RECENT]]
+        latest = RecentProject(project.target, project.name, time.time())
+        others = [each for each in _recent(stored) if each.target != project.target]
+        return [asdict(each) for each in [latest, *others][:MOST_RECENT]]
 
     app_settings().update("recent", change)
 

@@ -1,4 +1,4 @@
-"""Writes a file that the user has named."""
+"""Writes a file completely or not at all."""
 
 import os
 import uuid
@@ -8,11 +8,11 @@ from pathlib import Path
 from inspector.model.errors import UserError
 
 
-def write_whole(path: Path, data: bytes) -> None:
+def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
     """If this fails, an earlier file of that name stays as it was."""
     draft = path.parent / f".{uuid.uuid4().hex}.part"
     try:
-        with open(draft, "xb") as file:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

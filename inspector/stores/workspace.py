@@ -5,49 +5,47 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 from inspector.model.errors import UserError
 from inspector.model.history import Branch, Call, Interrupt, Step, Task, ThreadSummary, WaitingInterrupt
 from inspector.model.thread_history import ThreadHistory
-from inspector.model.values import Value
+from inspector.model.values import Unreadable, Value
 from inspector.probe import tables, wire
 from inspector.probe.description import RecordedCode
 from inspector.probe.protocol import RunEnded
+from inspector.stores.history import matches
 from inspector.stores.home import workspace_folder
 from inspector.stores.state import LazyState
 from inspector.stores.thread_locks import ThreadLocks
+from inspector.stores.workspace_rows import (
+    BRANCH_COLUMNS,
+    CALL_COLUMNS,
+    STEP_COLUMNS,
+    TASK_COLUMNS,
+    branch_of,
+    step_of,
+    task_of,
+)
 from inspector.stores.workspace_values import WorkspaceValues
 
 Summary = TypeVar("Summary", ThreadSummary, Branch)
 
 _THREADS = """
-SELECT threads.row, graph, threads.id, threads.title, newest.status, newest.reason, totals.updated,
+SELECT totals.row, graph, totals.id, totals.title, newest.status, newest.reason, totals.updated,
     totals.branches, totals.checkpoints,
     (SELECT count(*) FROM branches JOIN interrupts ON interrupts.branch = branches.row
-        WHERE branches.thread = threads.row AND interrupts.status = 'waiting')
-FROM threads
-JOIN (SELECT thread, max(row) AS newest, max(updated) AS updated, count(*) AS branches,
-    sum(checkpoints) AS checkpoints FROM branches GROUP BY thread) AS totals ON totals.thread = threads.row
-JOIN branches AS newest ON newest.row = totals.newest
-WHERE coalesce(graph = ?, 1) AND coalesce(threads.id = ?, 1) ORDER BY totals.updated DESC
-"""
-_BRANCHES = """
-SELECT row, id, title, parent, forked_at, status, reason, failure, updated FROM branches
-WHERE thread = ? ORDER BY row
+        WHERE branches.thread = totals.row AND interrupts.status = 'waiting')
+FROM (
+    SELECT threads.*, max(branches.row) AS newest, max(updated) AS updated, count(*) AS branches,
+        sum(checkpoints) AS checkpoints
+    FROM threads CROSS JOIN branches ON thread = threads.row
+    WHERE coalesce(graph = ?, 1) AND coalesce(threads.id = ?, 1)
+    GROUP BY threads.row ORDER BY max(updated) DESC LIMIT ?
+) AS totals JOIN branches AS newest ON newest.row = totals.newest ORDER BY totals.updated DESC
 """
 _IN_THREAD = "branch IN (SELECT row FROM branches WHERE thread = ?)"
-# What repeats from row to row is read as JSON, which is then parsed once and shared.
-_STEP_COLUMNS = """
-    row, branch, id, parent, copy_of, namespace, owner, host_checkpoint, host_task, step, source, time,
-    '[' || run || ',' || next || ',' || changed || ',' || coalesce(edited, '[]') || ']'"""
-_TASK_COLUMNS = """
-    row, branch, checkpoint, id, json_array(node, path, caller, is_graph, status), ended, seconds, tokens,
-    writes, printf('[%d,%d,%d,%s,%s,%s,%s]', run, gotos, swallowed, keys, routes, decisions, dropped),
-    failure"""
-_CALL_COLUMNS = ", ".join(Call._fields)
 _INTERRUPT_COLUMNS = (
     "row, branch, checkpoint, task, node, id, status, asked, value, response_schema, answered, answer"
 )
@@ -78,12 +76,15 @@ class Workspace:
         return int(self._rows("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")[0][0])
 
     def threads(
-        self, graph: str | None = None, search: str = "", thread_id: str | None = None
+        self,
+        graph: str | None = None,
+        search: str = "",
+        thread_id: str | None = None,
+        limit: int | None = None,
     ) -> list[ThreadSummary]:
-        found = [ThreadSummary(*row) for row in self._rows(_THREADS, graph, thread_id)]
-        if search := search.casefold().strip():
-            found = [each for each in found if search in f"{each.title}\n{each.id}\n{each.status}".casefold()]
-        return [self._truthful(each, each.row) for each in found]
+        rows = self._rows(_THREADS, graph, thread_id, -1 if search or limit is None else limit)
+        found = (self._truthful(ThreadSummary(*row), row[0]) for row in rows)
+        return [each for each in found if matches(each, search)][:limit]
 
     def inbox(self) -> list[WaitingInterrupt]:
         query = f"SELECT {_INTERRUPT_COLUMNS} FROM interrupts WHERE status = 'waiting' ORDER BY asked"
@@ -117,11 +118,14 @@ class Workspace:
         with self._errors(), self._database:
             # One snapshot, so that no step is read without its branch or its tasks.
             self._database.execute("BEGIN")
-            history.branches = {row[0]: self._branch(row, thread) for row in self._rows(_BRANCHES, thread)}
-            history.add_tasks(map(_task, since(history.last_task_row, "tasks", _TASK_COLUMNS)))
-            history.add_calls(map(Call._make, since(history.last_call_row, "calls", _CALL_COLUMNS)))
-            steps = since(history.last_step_row, "checkpoints", _STEP_COLUMNS, history.unsettled.values())
-            history.add_steps(map(_step, steps))
+            branches = self._rows(
+                f"SELECT {BRANCH_COLUMNS} FROM branches WHERE thread = ? ORDER BY row", thread
+            )
+            history.branches = {row[0]: self._truthful(branch_of(row), thread) for row in branches}
+            history.add_tasks(map(task_of, since(history.last_task_row, "tasks", TASK_COLUMNS)))
+            history.add_calls(map(Call._make, since(history.last_call_row, "calls", CALL_COLUMNS)))
+            steps = since(history.last_step_row, "checkpoints", STEP_COLUMNS, history.unsettled.values())
+            history.add_steps(map(step_of, steps))
             query = f"SELECT {_INTERRUPT_COLUMNS} FROM interrupts WHERE {_IN_THREAD} ORDER BY row"
             history.interrupts = [self._interrupt(row) for row in self._rows(query, thread)]
 
@@ -130,7 +134,10 @@ class Workspace:
         return LazyState(step, json.loads(rows[0][0]) if rows else {}, self.values.get)
 
     def writes(self, task: Task) -> list[tuple[str, Value]]:
-        return [] if task.writes is None else self.values.writes(task.writes)
+        try:
+            return [] if task.writes is None else self.values.writes(task.writes)
+        except IndexError:
+            return [(key, Unreadable("deleted")) for key in task.keys]
 
     def sizes(self, step: Step) -> dict[str, int]:
         query = (
@@ -228,9 +235,6 @@ class Workspace:
                     return replace(record, status="stopped", reason="crash")
         return record
 
-    def _branch(self, row: Any, thread: int) -> Branch:
-        return self._truthful(Branch(*(*row[:7], row[7] and wire.loads(row[7]), row[8])), thread)
-
     def _interrupt(self, row: Any) -> Interrupt:
         *start, value, schema, answered, answer = row
         given = None if answer is None else self.values.get(answer)
@@ -255,20 +259,3 @@ class Workspace:
         except (sqlite3.DatabaseError, OSError, UnicodeEncodeError) as error:
             problem = f"Cannot use the workspace {self.path}: {error}. {tables.disk_advice(error)}"
             raise UserError(problem.rstrip()) from None
-
-
-def _task(row: Any) -> Task:
-    failure = row[10] and wire.loads(row[10])
-    return Task._make(row[:4] + _tuples(row[4]) + row[5:9] + _tuples(row[9]) + (failure,))
-
-
-def _step(row: Any) -> Step:
-    return Step._make(row[:-1] + _tuples(row[-1]))
-
-
-@lru_cache(maxsize=1024)
-def _tuples(text: str) -> Any:
-    def frozen(value: Any) -> Any:
-        return tuple(map(frozen, value)) if isinstance(value, list) else value
-
-    return frozen(json.loads(text))

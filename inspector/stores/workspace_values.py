@@ -28,7 +28,7 @@ class WorkspaceValues:
         if known := self._values.get(row):
             return known[0]
         try:
-            value, size = self._extended(row) or self._decode(*read_blob(self._database, row))
+            value, size = self._read(row)
         except IndexError:
             return Unreadable("deleted")
         if not isinstance(value, Unreadable):
@@ -37,7 +37,7 @@ class WorkspaceValues:
 
     def writes(self, row: int) -> list[tuple[str, Value]]:
         if (known := self._writes.get(row)) is None:
-            stored = ormsgpack.unpackb(read_blob(self._database, row)[1])
+            stored = ormsgpack.unpackb(self._bytes(row)[1])
             found = [(key, *self._decode(kind, data)) for key, kind, data in stored if names.is_state(key)]
             known = [(key, value) for key, value, _ in found]
             if not any(isinstance(value, Unreadable) for _, value in known):
@@ -47,7 +47,7 @@ class WorkspaceValues:
     def of_call(self, row: int) -> Value:
         return self._with_messages(self.get(row))
 
-    def _extended(self, row: int) -> tuple[Value, int] | None:
+    def _read(self, row: int) -> tuple[Value, int]:
         """Of a list that extends one which is at hand, only the new items are read."""
         query = "SELECT base, head, tail FROM blobs WHERE row = ? AND base IS NOT NULL"
         for base, head, tail in self._database.execute(query, (row,)).fetchall():
@@ -55,8 +55,16 @@ class WorkspaceValues:
             if type(items) is list and head[0] in _LIST_MARKS:
                 count = (int.from_bytes(head[1:]) if len(head) > 1 else head[0] - 0x90) - len(items)
                 added, more = self.decoder.weighed(b"\xdd" + count.to_bytes(4) + tail)
-                return (items + added, size + more) if isinstance(added, list) else None
-        return None
+                if isinstance(added, list):
+                    return items + added, size + more
+        return self._decode(*self._bytes(row))
+
+    def _bytes(self, row: int) -> tuple[str, bytes]:
+        # The query that follows a chain copies each blob several times.
+        query = "SELECT type, head, tail FROM blobs WHERE row = ? AND base IS NULL"
+        for kind, head, tail in self._database.execute(query, (row,)).fetchall():
+            return kind, head + tail
+        return read_blob(self._database, row)
 
     def _decode(self, kind: str, data: bytes) -> tuple[Value, int]:
         if not can_decode(kind) and (exact := self.resolve(kind, data)) is not None:

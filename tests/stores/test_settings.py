@@ -10,7 +10,6 @@ from inspector.stores.home import workspace_folder
 from inspector.stores.settings import (
     Settings,
     app_settings,
-    forget_project,
     project_settings,
     recent_projects,
     remember_project,
@@ -68,8 +67,7 @@ def test_a_value_that_could_not_be_read_back_is_refused():
 def test_the_recent_list_holds_the_latest_ten_once_each(tmp_path):
     for target in "abcdefghijkle":
         remember_project(Project(target, target.upper(), tmp_path, ()))
-    forget_project("k")
-    assert "".join(each.name for each in recent_projects()) == "ELJIHGFDC"
+    assert "".join(each.name for each in recent_projects()) == "ELKJIHGFDC"
 
 
 def test_a_damaged_recent_list_is_named():

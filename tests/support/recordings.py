@@ -6,11 +6,17 @@ from pathlib import Path
 
 from inspector.debugger.reading import keys_at
 from inspector.model.thread_history import ThreadHistory
+from inspector.model.work import finish
 from inspector.stores.recordings.recording import open_recording
-from inspector.stores.recordings.saving import save_recording
+from inspector.stores.recordings.saving import content_of
+from inspector.stores.recordings.saving import write_content as write_recording
 
 # Every later release must open it, so it is never made again.
 VERSION_1 = Path(__file__).parents[1] / "stores" / "recordings" / "support_desk-1.graphrec"
+
+
+def save_recording(store, history, thread, description, notes, mask, path):
+    finish(write_recording(finish(content_of(store, history, thread, description, notes, mask)), path))
 
 
 def record(debugger, path, notes=None):

@@ -52,19 +52,27 @@ class Contents:
         return value
 
     def body(self, place: Place) -> Body | Unreadable:
-        if known := self.recent_bodies.get(place):
-            return known
         for _, body in self.bodies([place]):
-            if isinstance(body, Body):
-                self.recent_bodies.keep(place, body, sum(len(blob.data) for blob in body.values.values()))
             return body
         return Unreadable("deleted")
 
     def bodies(
         self, places: Sequence[Place], digested: bool = False
     ) -> Iterator[tuple[Place, Body | Unreadable]]:
-        for place, stored in self.rows.checkpoints(places, digested):
-            yield place, self._split(stored)
+        """In any order. The cache takes a lone one, and those that are slow to read again."""
+        digested = digested and self.rows.can_digest
+        unread = []
+        for place in places:
+            if not digested and (known := self.recent_bodies.get(place)):
+                yield place, known
+            else:
+                unread.append(place)
+        for place, stored in self.rows.checkpoints(unread, digested):
+            body = self._split(stored)
+            if isinstance(body, Body) and not digested and (len(places) == 1 or stored.size > 2**20):
+                # Each key has a blob, a version and a name in memory.
+                self.recent_bodies.keep(place, body, stored.size + 400 * len(body.values))
+            yield place, body
 
     def _readable(self, blob: Blob) -> Blob:
         resolved = None if can_decode(blob.kind) or not self.resolve else self.resolve(blob)

@@ -52,6 +52,8 @@ SELECT column1, column2, column3, part.* FROM wanted CROSS JOIN LATERAL (
 
 
 class PostgresRows(Rows):
+    can_digest = True
+
     def __init__(self, url: str) -> None:
         self._link = PostgresLink(url)
         self.name, self.target, self.sql = self._link.name, self._link.target, _DIALECT

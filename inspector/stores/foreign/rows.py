@@ -16,8 +16,8 @@ SEPARATOR = "\x1f"
 AT_PLACE = "thread_id = column1 AND checkpoint_ns = column2 AND checkpoint_id = column3"
 _FROM_START = "thread_id = column1 AND checkpoint_id >= column2"
 _KEYS_PER_QUERY = 500
-# Bounds the memory that whole checkpoints take.
-_CHECKPOINTS_PER_QUERY = 64
+# These bound the memory that whole checkpoints take.
+_CHECKPOINTS_PER_QUERY, _BYTES_PER_QUERY = 128, 16 * 2**20
 
 
 class Unreachable(UserError):
@@ -41,6 +41,10 @@ class StoredCheckpoint:
     values: dict[str, Blob] = field(default_factory=dict)
     sends: list[Blob] = field(default_factory=list)
 
+    @property
+    def size(self) -> int:
+        return len(self.body.data) + sum([len(blob.data) for blob in self.values.values()])
+
 
 @dataclass(frozen=True)
 class Dialect:
@@ -61,6 +65,8 @@ class Rows(ABC):
     name: str
     target: str
     sql: Dialect
+    # Whether it can send a digest in place of a large value.
+    can_digest = False
 
     @abstractmethod
     def query(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
@@ -163,6 +169,15 @@ class Rows(ABC):
         for checkpoint, task, channel, kind, data in self._for_each(places, sql, wanted):
             yield checkpoint, task, channel, Blob(kind, data)
 
+    def small_writes(self, place: Place, most_bytes: int) -> list[tuple[str, str, str, bytes | None]]:
+        """The task, channel, type and value of each write from a checkpoint. A larger value is None."""
+        sql = f"""
+            SELECT task_id, channel, coalesce(type, 'nothing'),
+                CASE WHEN {self.sql.value_size} > ? THEN NULL ELSE {self.sql.value} END
+            FROM {self.sql.writes} AS w
+            WHERE thread_id = ? AND checkpoint_ns = ? AND checkpoint_id = ? ORDER BY task_id, idx"""
+        return self.query(sql, [most_bytes, *place])
+
     def routes_into(self, places: Sequence[Place]) -> Iterator[tuple[str, str]]:
         """The thread and channel of each write that led to these checkpoints."""
         sql = f"""
@@ -177,8 +192,13 @@ class Rows(ABC):
         self, places: Sequence[Place], digested: bool = False
     ) -> Iterator[tuple[Place, StoredCheckpoint]]:
         """`digested` allows large values of the state to be replaced by their digests."""
-        for start in range(0, len(places), _CHECKPOINTS_PER_QUERY):
-            yield from self._checkpoints(places[start : start + _CHECKPOINTS_PER_QUERY], digested).items()
+        start, count = 0, 2
+        while some := places[start : start + count]:
+            found = self._checkpoints(some, digested)
+            largest = max((each.size for each in found.values()), default=0)
+            start += count
+            count = min(4 * count, _CHECKPOINTS_PER_QUERY, 1 + _BYTES_PER_QUERY // (largest + 1))
+            yield from found.items()
 
     def _tasks(self, join: str, where: str, more: str = "") -> str:
         return f"""

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -115,9 +115,9 @@ class SqliteRows(Rows):
         """Even a read-only connection creates whichever of the -wal and -shm files is missing."""
         files = self._files()
         if len(files) > 1 and self._shared.exists():
-            return f"{self._path.as_uri()}?mode=ro"
+            return f"{uri_of(self._path)}?mode=ro"
         if len(files) == 1 or not files[1][1]:
-            return f"{self._path.as_uri()}?immutable=1"
+            return f"{uri_of(self._path)}?immutable=1"
         # A log without its index: the files were copied here, and no application has them open.
         if self._copy is None or files != self._copied:
             self.close()
@@ -125,7 +125,13 @@ class SqliteRows(Rows):
             for each in (self._path, self._log):
                 shutil.copyfile(each, Path(self._copy.name, each.name))
             self._copied = files
-        return f"{Path(self._copy.name, self._path.name).as_uri()}?mode=ro"
+        return f"{uri_of(Path(self._copy.name, self._path.name))}?mode=ro"
+
+
+def uri_of(path: PurePath) -> str:
+    """SQLite refuses a URI with a host, so the server of a Windows share goes into the path."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
 
 
 def _holds(data: bytes | None, text: str) -> bool:

@@ -2,32 +2,24 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import partial
 from itertools import count
-from operator import call
 
-from inspector.model.decoding import can_decode
 from inspector.model.errors import UserError
 from inspector.model.history import Step, Task, ThreadSummary, WaitingInterrupt
 from inspector.model.secrets import Mask
 from inspector.model.thread_history import ThreadHistory
 from inspector.model.values import Unreadable, Value
 from inspector.probe.description import RecordedCode
-from inspector.stores.foreign.contents import Body, Contents, pack
-from inspector.stores.foreign.deltas import delta_at, rebuilt
-from inspector.stores.foreign.records import Blob, Delta, Place, RawCheckpoint, Resolver
+from inspector.stores.foreign.contents import Contents
+from inspector.stores.foreign.records import Blob, RawCheckpoint, Resolver
 from inspector.stores.foreign.rows import Rows, Unreachable
+from inspector.stores.foreign.stored_values import WHOLE_STATE, StoredValues
 from inspector.stores.foreign.summaries import Summaries
 from inspector.stores.foreign.thread_index import ThreadIndex
-from inspector.stores.foreign.tree import Saved, Tree, read_metadata
+from inspector.stores.foreign.tree import Saved, Tree
 from inspector.stores.recent import Recent
-from inspector.stores.state import LazyState
 
 MOST_THREADS_IN_INBOX = 100
-# Holds the reason in a state that cannot be read and whose keys are unknown.
-WHOLE_STATE = "(state)"
-# A state holds blobs up to this size itself. Larger ones are read again once they have left the cache.
-_SMALL_BYTES = 4096
 
 
 class CheckpointStore:
@@ -42,7 +34,7 @@ class CheckpointStore:
         self._rows = rows
         self._contents = Contents(rows)
         self._summaries = Summaries(self._contents, self._thread_row, Mask())
-        self._deltas: Recent[tuple[Delta, Value]] = Recent()
+        self._values = StoredValues(self._contents, self._reading)
         self._new_rows = count(1)
         self._thread_rows: dict[str, int] = {}
         self._thread_ids: dict[int, str] = {}
@@ -117,28 +109,15 @@ class CheckpointStore:
 
     def state(self, step: Step) -> Mapping[str, Value]:
         try:
-            tree, saved = self._locate(step.branch, step.id)
-            body = self._body(tree.place(saved))
+            return self._values.state(step, *self._locate(step.branch, step.id))
         except UserError as error:
             return dict.fromkeys(step.changed or [WHOLE_STATE], Unreadable(str(error)))
-        if isinstance(body, Unreadable):
-            return dict.fromkeys(tree.keys_written(saved) or [WHOLE_STATE], body)
-        place = tree.place(saved)
-        loaders = {
-            key: partial(self._contents.value, blob)
-            if len(blob.data) <= _SMALL_BYTES
-            else partial(self._large_value, place, key)
-            for key, blob in body.state.items()
-        }
-        for key in _delta_keys(tree, saved, body):
-            loaders[key] = partial(self._rebuilt, tree, saved, key)
-        return LazyState(step, loaders, call)
 
     def writes(self, task: Task) -> list[tuple[str, Value]]:
         try:
             if task.writes:
-                stored = self.raw_writes(task)
-                found = [(key, self._contents.value(blob)) for key, blob in stored if key in task.keys]
+                stored, keys = self.raw_writes(task), set(task.keys)
+                found = [(key, self._contents.value(blob)) for key, blob in stored if key in keys]
             else:
                 found = self._noted_writes(task) if task.keys else []
         except UserError as error:
@@ -149,8 +128,7 @@ class CheckpointStore:
         """A delta channel takes no room between its snapshots."""
         with suppress(UserError):
             tree, saved = self._locate(step.branch, step.id)
-            if isinstance(body := self._body(tree.place(saved)), Body):
-                return {key: len(blob.data) for key, blob in body.state.items()}
+            return self._values.sizes(tree.place(saved))
         return {}
 
     def is_known_damaged(self, step: Step) -> bool:
@@ -169,31 +147,11 @@ class CheckpointStore:
 
     def raw_checkpoint(self, step: Step) -> RawCheckpoint:
         """Raises `UserError` rather than leave anything out."""
-        tree, saved = self._locate(step.branch, step.id)
-        place = tree.place(saved)
-        with self._reading():
-            body = self._contents.body(place)
-            metadata = read_metadata(self._rows.metadata(place))
-            if isinstance(body, Unreadable):
-                for _, stored in self._rows.checkpoints([place]):
-                    if not can_decode(stored.body.kind):
-                        return RawCheckpoint(place, step.parent, metadata, stored.body, {}, ())
-                raise UserError(f"Cannot use the checkpoint {step.id}: {body.reason}.")
-            deltas = []
-            for key in _delta_keys(tree, saved, body):
-                if isinstance(delta := delta_at(tree, saved, key), Unreadable):
-                    raise UserError(f"Cannot use the key {key!r}: {delta.reason}.")
-                deltas.append(delta)
-        return RawCheckpoint(
-            place, step.parent, metadata, pack(body.rest, body.kind), body.values, tuple(deltas)
-        )
+        return self._values.raw_checkpoint(*self._locate(step.branch, step.id))
 
     def raw_writes(self, task: Task) -> list[tuple[str, Blob]]:
         """All that is stored under a task, routes, answers and stale errors included."""
-        tree, saved = self._locate(task.branch, task.checkpoint or task.id)
-        with self._reading():
-            stored = self._rows.writes([tree.place(saved)], "task_id", task.id)
-            return [(channel, blob) for _, _, channel, blob in stored]
+        return self._values.raw_writes(*self._locate(task.branch, task.checkpoint or task.id), task.id)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -208,21 +166,6 @@ class CheckpointStore:
             self.problem = None
             for index in self._indexes.values():
                 index.tell_again()
-
-    def _body(self, place: Place) -> Body | Unreadable:
-        if known := self._contents.recent_bodies.get(place):
-            return known
-        with self._reading():
-            return self._contents.body(place)
-
-    def _large_value(self, place: Place, key: str) -> Value:
-        try:
-            body = self._body(place)
-        except Unreachable as error:
-            return Unreadable(str(error))
-        if isinstance(body, Unreadable):
-            return body
-        return self._contents.value(body.values[key]) if key in body.values else Unreadable("deleted")
 
     def _noted_writes(self, task: Task) -> list[tuple[str, Value]]:
         tree, saved = self._locate(task.branch, task.id.partition("/")[0])
@@ -259,22 +202,3 @@ class CheckpointStore:
         if checkpoint not in tree.saved:
             raise UserError(self.problem or "The checkpoint is no longer in the store.")
         return tree, tree.saved[checkpoint]
-
-    def _rebuilt(self, tree: Tree, saved: Saved, key: str) -> Value:
-        if (known := self._deltas.get((saved, key))) is None:
-            try:
-                with self._reading():
-                    delta = delta_at(tree, saved, key)
-            except Unreachable as error:
-                return Unreadable(str(error))
-            if isinstance(delta, Unreadable):
-                return delta
-            size = sum(len(blob.data) for blob in (delta.seed, *delta.writes) if blob)
-            known = self._deltas.keep((saved, key), (delta, rebuilt(delta, self._contents)), size)
-        exact = self.resolve(known[0]) if self.resolve else None
-        return known[1] if exact is None else self._contents.value(Blob("msgpack", exact))
-
-
-def _delta_keys(tree: Tree, saved: Saved, body: Body) -> list[str]:
-    """Those that have been written by now."""
-    return [key for key in tree.deltas.get(saved.owner, ()) if key in body.rest["channel_versions"]]

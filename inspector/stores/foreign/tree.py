@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from inspector.model.values import Unreadable, Value
 from inspector.probe import names
+from inspector.stores.branching import starts_branch
 from inspector.stores.foreign.attempts import Attempt
 from inspector.stores.foreign.channels import time_of
 from inspector.stores.foreign.contents import DAMAGED, Contents
@@ -125,9 +126,7 @@ class Tree:
         if namespace:
             saved.host = self.saved.get(saved.host_id or "")
             line = saved.host.line if saved.host else line
-        # Going on from an older branch starts one too, so that the newest always holds the store's head.
-        # A parent that was pruned is only a gap.
-        elif line and line.head and saved.parent is not line.head and (saved.parent or not parent_id):
+        elif starts_branch(parent_id, saved.parent, self.head):
             line = None
         if saved.source == "fork":
             self._follow_original(saved)

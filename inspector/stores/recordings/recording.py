@@ -8,6 +8,7 @@ from inspector.model.history import Step, Task, ThreadSummary, UncertainTask, Wa
 from inspector.model.thread_history import ThreadHistory
 from inspector.model.values import Value
 from inspector.probe.description import RecordedCode
+from inspector.stores.history import matches
 from inspector.stores.recordings.container import damaged, unpack
 from inspector.stores.recordings.document import Document, check
 from inspector.stores.recordings.records import Json, load
@@ -61,8 +62,7 @@ class Recording:
     ) -> list[ThreadSummary]:
         thread = self.thread
         is_meant = graph in (None, thread.graph) and thread_id in (None, thread.id)
-        is_found = search.casefold().strip() in f"{thread.title}\n{thread.id}\n{thread.status}".casefold()
-        return [thread][:limit] if is_meant and is_found else []
+        return [thread][:limit] if is_meant and matches(thread, search) else []
 
     def inbox(self) -> list[WaitingInterrupt]:
         waiting = (each for each in self._document.interrupts if each.status == "waiting")

@@ -9,7 +9,7 @@ from typing import TypeVar
 from inspector.model.history import Branch, Call, ThreadSummary
 from inspector.model.secrets import Mask
 from inspector.model.thread_history import ThreadHistory
-from inspector.model.work import Work, finish, in_background
+from inspector.model.work import Work, in_background
 from inspector.probe.description import GraphDescription, Topology
 from inspector.stores.history import History
 from inspector.stores.recordings.container import pack
@@ -20,18 +20,6 @@ from inspector.stores.recordings.value_table import TableWriter
 from inspector.stores.whole_file import write_whole
 
 Summary = TypeVar("Summary", ThreadSummary, Branch)
-
-
-def save_recording(
-    store: History,
-    history: ThreadHistory,
-    thread: ThreadSummary,
-    description: GraphDescription | None,
-    notes: Mapping[str, str],
-    mask: Mask,
-    path: Path,
-) -> None:
-    finish(write_content(finish(content_of(store, history, thread, description, notes, mask)), path))
 
 
 def write_content(content: Json, path: Path) -> Work[None]:

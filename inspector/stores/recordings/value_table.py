@@ -3,7 +3,8 @@
 import math
 from collections.abc import Hashable
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, takewhile
+from operator import is_
 
 from inspector.model.decoding import MOST_BYTES, MOST_LEVELS
 from inspector.model.secrets import MASK, is_secret
@@ -39,6 +40,8 @@ class TableWriter:
         # By the identity of the value, which is held so that its identity stays its own.
         self._recent: dict[int, tuple[int, Value]] = {}
         self._recent_items = 0
+        # By name, the latest long list and its pieces.
+        self._lists: dict[object, tuple[list[Value], list[int]]] = {}
 
     def add(self, value: Value, name: object = None) -> int:
         if known := self._recent.get(id(value)):
@@ -51,17 +54,27 @@ class TableWriter:
             for key, item in value.items():
                 # A schema's default, or an `Overwrite`'s value, goes by the name that it is under.
                 places += self.add(key), self.add(item, name if key in ("default", "value") else key)
+        elif isinstance(value, list) and len(value) > _PIECE:
+            kind, places = "pieces", self._pieces(value, name)
         else:
             kind, places = "tuple" if isinstance(value, tuple) else "list", list(map(self.add, value))
-        if kind == "list" and len(places) > _PIECE:
-            starts = range(0, len(places), _PIECE)
-            kind, places = "pieces", [self._entry("list", tuple(places[at : at + _PIECE])) for at in starts]
         place = self._entry(kind, tuple(places), getattr(value, "type_name", None))
         self._recent_items += len(value) + 1
         if self._recent_items > _MOST_REMEMBERED_ITEMS:
             self._recent, self._recent_items = {}, 0
         self._recent[id(value)] = place, value
         return place
+
+    def _pieces(self, items: list[Value], name: object) -> list[int]:
+        """A list mostly starts with the very items that it had at the step before."""
+        before, places = self._lists.get(name, ([], []))
+        kept = sum(takewhile(bool, map(is_, before, items))) // _PIECE
+        places = places[:kept] + [
+            self._entry("list", tuple(map(self.add, items[at : at + _PIECE])))
+            for at in range(kept * _PIECE, len(items), _PIECE)
+        ]
+        self._lists[name] = items, places
+        return places
 
     def _secret(self, value: Value) -> int:
         """Numbered, so that a secret that changes is still seen to change."""
@@ -159,8 +172,10 @@ def _opened(entry: Json) -> tuple[str, Json]:
         raise TypeError(entry)
     if not isinstance(entry, dict):
         return "", entry
-    kind = next((name for name in entry if name in _LEAVES or name in _CONTAINERS), None)
-    return (kind, entry[kind]) if kind else ("unreadable", "in a form that this release does not know")
+    for kind, content in entry.items():
+        if kind in _CONTAINERS or kind in _LEAVES:
+            return kind, content
+    return "unreadable", "in a form that this release does not know"
 
 
 def _as_key(value: Value) -> Hashable:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from inspector.model.history import Branch, Step, Task, ThreadSummary, WaitingInterrupt
 from inspector.model.thread_history import ThreadHistory
 from inspector.model.values import Unreadable, Value
-from inspector.probe.description import GraphDescription, GraphRef, RecordedCode
+from inspector.probe.description import GraphRef, RecordedCode
 from inspector.stores.server.catalog import Catalog
 from inspector.stores.server.connection import Connection
 from inspector.stores.server.fetcher import Fetcher
@@ -23,8 +23,6 @@ class AgentServer:
 
     can_edit = False
     has_journal = False
-    # The server draws a graph by simulating a run, which loses some edges and invents others.
-    is_exact = False
 
     def __init__(self, url: str) -> None:
         # Says, from any thread, that `has_changed` is true.
@@ -74,10 +72,6 @@ class AgentServer:
 
     def graphs(self) -> tuple[GraphRef, ...]:
         return tuple(self._catalog.graphs.values())
-
-    def describe(self, name: str) -> GraphDescription:
-        """Always waits for the server. `runner.load` does not."""
-        return self._catalog.load(name).description
 
     def threads(
         self,

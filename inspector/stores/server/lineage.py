@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
+from inspector.stores.branching import starts_branch
 from inspector.stores.server.records import ForkNote, ServerTask, Snapshot
 
 MAIN = "main"
@@ -86,19 +87,18 @@ def _add_top(lineage: Lineage, snapshot: Snapshot, note: ForkNote | None) -> Non
         parent = _branch_off(lineage, origin, snapshot.id, title, replace(origin.snapshot, tasks=()))
         snapshot = replace(snapshot, source="update", number=origin.snapshot.number + 1)
     else:
-        is_edit = parent and snapshot.source == "update"
-        edited = changed_keys(parent.snapshot.values, snapshot.values) if parent and is_edit else ()
-        # Going on from an older branch starts one too, so that the newest always has the server's head.
-        if parent and parent is not lineage.lines[-1].tip:
+        edited = _edited(snapshot, parent)
+        is_new = starts_branch(snapshot.parent, parent, lineage.lines[-1].tip)
+        if is_new and parent is None:
+            lineage.lines.append(Line(snapshot.id, "new start"))
+        elif is_new and parent:
             # Before LangGraph 1.3, a replay has no checkpoint of its own, and shares its first tasks.
             tasks = parent.snapshot.tasks if snapshot.source == "loop" else ()
             is_shared = bool(tasks and parent.result)
             title = "new input" if snapshot.source == "input" else _title(edited)
             parent = _branch_off(lineage, parent, snapshot.id, title, replace(parent.snapshot, tasks=tasks))
             parent.shares_tasks = is_shared
-    line = parent.line if parent else lineage.lines[0]
-    if parent is None and line.tip:
-        lineage.lines.append(line := Line(snapshot.id, "new start"))
+    line = lineage.lines[-1]
     line.tip = _add(lineage, Place(snapshot, line, snapshot.id, parent, edited=edited))
 
 
@@ -133,8 +133,7 @@ def _add_inner(lineage: Lineage, snapshot: Snapshot) -> None:
         name, _, task_id = snapshot.namespace.rpartition("|")[2].partition(":")
         tasks = (task for task in host.snapshot.tasks if task.name == name and task_id in ("", task.id))
         parent = lineage.by_id.get(snapshot.parent or "")
-        is_edit = parent and snapshot.source == "update"
-        edited = changed_keys(parent.snapshot.values, snapshot.values) if parent and is_edit else ()
+        edited = _edited(snapshot, parent)
         _add(lineage, Place(snapshot, host.line, snapshot.id, parent, host, next(tasks, None), edited=edited))
 
 
@@ -144,6 +143,14 @@ def _add(lineage: Lineage, place: Place) -> Place:
     lineage.places.append(place)
     lineage.by_id[place.snapshot.id] = place
     return place
+
+
+def _edited(snapshot: Snapshot, parent: Place | None) -> tuple[str, ...]:
+    return (
+        changed_keys(parent.snapshot.values, snapshot.values)
+        if parent and snapshot.source == "update"
+        else ()
+    )
 
 
 def _title(edited: tuple[str, ...]) -> str:

@@ -7,9 +7,9 @@ from itertools import islice
 
 from inspector.model.history import ThreadSummary, WaitingInterrupt
 from inspector.model.inputs import input_title
-from inspector.model.outcome import status_label
 from inspector.model.secrets import Mask
 from inspector.probe.protocol import RunStatus, StopReason
+from inspector.stores.history import matches
 from inspector.stores.server.catalog import Catalog
 from inspector.stores.server.connection import PAGE, Connection, Json, paged
 from inspector.stores.server.mirror import Mirror
@@ -52,11 +52,10 @@ class Threads:
 
     def search(self, graph: str | None, text: str, limit: int | None) -> list[ThreadSummary]:
         """The server cannot search text, so pages are read until there are enough matches."""
-        text = text.casefold().strip()
-        size = min(limit, 10 * PAGE) if limit and not text else 10 * PAGE
+        size = min(limit, 10 * PAGE) if limit and not text.strip() else 10 * PAGE
         with self._connection.client():
             found = map(self._summary, self._pages(size, metadata=graph and {"graph_id": graph}))
-            return list(islice((each for each in found if text in _searched(each)), limit))
+            return list(islice((each for each in found if matches(each, text)), limit))
 
     def load(self, thread: str) -> Timeline:
         return self.mirror(thread).sync() if is_thread_id(thread) else Timeline()
@@ -127,8 +126,3 @@ def is_thread_id(text: str) -> bool:
         return str(uuid.UUID(text)) == text
     except ValueError:
         return False
-
-
-def _searched(thread: ThreadSummary) -> str:
-    label = status_label(thread.status, thread.reason)
-    return f"{thread.title}\n{thread.id}\n{thread.status}\n{label}".casefold()

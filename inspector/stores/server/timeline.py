@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache, partial
 from typing import Literal
 
 from inspector.model.history import Branch, Interrupt, Step, Task, UncertainTask
@@ -114,6 +115,8 @@ class _Builder:
 
     def _tasks(self, place: Place) -> Iterator[Task]:
         branch, owner = self._branch_row(place.line), names.owner_of(place.snapshot.namespace)
+        # Thousands of tasks may have the same node.
+        routes = cache(partial(self._routes, place))
         for each in place.snapshot.tasks:
             if status := self._task_status(place, each):
                 node = names.node_id(owner, each.name)
@@ -136,7 +139,7 @@ class _Builder:
                     gotos=0,
                     swallowed=False,
                     keys=tuple(dict.fromkeys(key for key, _ in _writes(place, each))),
-                    routes=self._routes(place, node) if status == "done" else (),
+                    routes=routes(node) if status == "done" else (),
                     decisions=(),
                     dropped=(),
                     failure=failure_of(each.error) if status == "failed" else None,

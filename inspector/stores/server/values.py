@@ -1,8 +1,7 @@
 """Between the server's JSON and inert values."""
 
-import hashlib
-
 import ormsgpack
+import xxhash
 
 from inspector.model.values import Record, Value, tagged
 from inspector.probe.protocol import Fields, Items, Keep, Patch
@@ -28,7 +27,7 @@ class ValuePool:
         self._values: dict[bytes, Value] = {}
 
     def share(self, value: Json) -> Value:
-        digest = hashlib.sha256(ormsgpack.packb(value)).digest()
+        digest = xxhash.xxh3_128_digest(ormsgpack.packb(value))
         if digest not in self._values:
             is_list = isinstance(value, list)
             self._values[digest] = [self.share(item) for item in value] if is_list else revived(value)

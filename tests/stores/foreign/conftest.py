@@ -38,7 +38,7 @@ def saver_of(target):
 def new_target(request, folder):
     if request.param == "postgres":
         return request.getfixturevalue("postgres").new_database()
-    return str(folder / "threads #1?.db")
+    return str(folder / ("threads #1%20.db" if sys.platform == "win32" else "threads #1?.db"))
 
 
 @pytest.fixture(scope="session", params=["sqlite", "postgres", "1.0", "0.6", "0.2"])

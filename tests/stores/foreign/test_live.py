@@ -16,10 +16,12 @@ from langgraph.graph import START, add_messages
 from langgraph.types import Command, Overwrite, interrupt
 
 from inspector.model.errors import UserError
-from inspector.model.secrets import MASK
+from inspector.model.secrets import MASK, Mask
 from inspector.model.values import REBUILT, Unreadable, type_name
 from inspector.stores.foreign.opening import open_store
 from inspector.stores.foreign.records import Blob, Delta
+from inspector.stores.recordings.recording import open_recording
+from tests.support.recordings import everything, save_recording
 from tests.support.stored_threads import (
     GIVEN,
     THREADS,
@@ -348,3 +350,12 @@ def test_a_pruned_thread_stays_one_branch_and_titles_are_masked(app):
     app.execute("DELETE FROM checkpoints WHERE checkpoint_id = ?", View(app.store, "t").path.steps[1].id)
     view = View(app.store, "t")
     assert (view.thread.branches, len(view.history.branches), view.state["y"]) == (1, 1, 2)
+
+
+def test_a_recording_keeps_the_tasks_of_a_step_whose_parent_was_never_saved(app, tmp_path):
+    app.run(chain(first, second), durability="exit")
+    view = View(app.store, "t")
+    save_recording(app.store, view.history, view.thread, None, {}, Mask(), tmp_path / "t.graphrec")
+    recording = open_recording(tmp_path / "t.graphrec")
+    assert view.tasks
+    assert everything(recording, recording.thread) == everything(app.store, view.thread)

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import ormsgpack
 import pytest
@@ -17,6 +17,7 @@ from langgraph.store.sqlite import SqliteStore
 from inspector.model.errors import UserError
 from inspector.model.values import Unreadable, type_name
 from inspector.stores.foreign.opening import is_store, open_store
+from inspector.stores.foreign.sqlite_rows import uri_of
 from tests.support.stored_threads import GIVEN, THREADS, chain, config_of, first, second
 from tests.support.stored_views import View, check_thread
 
@@ -144,3 +145,14 @@ def test_nothing_in_a_file_is_called_and_json_may_mix_with_msgpack(tmp_path):
     assert isinstance(pickled, Unreadable)
     assert list(map(type_name, others)) == ["mkdir", "mkdir"]
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (r"C:\my data\a#.db", "file:///C:/my%20data/a%23.db"),
+        (r"\\server\share\a.db", "file:////server/share/a.db"),
+    ],
+)
+def test_windows_paths_become_uris_without_a_host(path, uri):
+    assert uri_of(PureWindowsPath(path)) == uri

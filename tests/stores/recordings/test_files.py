@@ -17,9 +17,16 @@ from inspector.stores.recordings import container
 from inspector.stores.recordings.container import is_recording
 from inspector.stores.recordings.masking import masked
 from inspector.stores.recordings.recording import open_recording
-from inspector.stores.recordings.saving import save_recording
 from inspector.stores.recordings.value_table import TableReader, TableWriter
-from tests.support.recordings import VERSION_1, content_in, everything, history_of, typed, write_content
+from tests.support.recordings import (
+    VERSION_1,
+    content_in,
+    everything,
+    history_of,
+    save_recording,
+    typed,
+    write_content,
+)
 from tests.support.stored_threads import fill
 
 

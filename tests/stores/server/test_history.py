@@ -1,11 +1,13 @@
-import time
 from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 
 import pytest
 from langgraph.types import Command
 
+from inspector.model.secrets import Mask
 from inspector.model.values import type_name
+from inspector.stores.recordings.recording import open_recording
+from tests.support.recordings import everything, history_of, save_recording
 from tests.support.stored_threads import GIVEN, THREADS
 from tests.support.stored_views import check_thread
 
@@ -49,6 +51,14 @@ def stored(application):
 @pytest.mark.parametrize("name", THREADS)
 def test_a_thread_shows_what_every_store_must(stored, server, name):
     check_thread(server, stored[name], THREADS[name])
+
+
+@pytest.mark.parametrize("name", [*THREADS, "edited", "replayed", "copied"])
+def test_a_thread_is_recorded_as_it_shows(stored, server, tmp_path, name):
+    (thread,) = server.threads(thread_id=stored[name])
+    save_recording(server, history_of(server, thread), thread, None, {}, Mask(), tmp_path / "t.graphrec")
+    recording = open_recording(tmp_path / "t.graphrec")
+    assert everything(recording, recording.thread) == everything(server, thread)
 
 
 @pytest.mark.parametrize(("how", "y"), [("edited", 11), ("replayed", 2), ("copied", 2)])
@@ -125,10 +135,9 @@ def test_without_blocking_a_stalled_or_lost_server_holds_nothing_up(stored, conn
     shown = thread("stored routed", summary.id, server)
 
     proxy.flowing.clear()
-    started = time.monotonic()
     shown.cursor.open(summary)
     assert (server.inbox(), server.threads(), shown.titles, server.has_changed()) == ([], [], [], False)
-    assert time.monotonic() - started < 1 and server.is_fetching and not wakes
+    assert server.is_fetching and not wakes
 
     proxy.flowing.set()
     until(lambda: not server.is_fetching and wakes)

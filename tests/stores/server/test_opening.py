@@ -9,9 +9,10 @@ import pytest
 from inspector.model.errors import UserError
 from inspector.model.inputs import chat_input
 from inspector.model.schemas import check
-from inspector.probe.protocol import Loaded
+from inspector.probe.description import GraphRef
 from inspector.stores.server import connection
 from inspector.stores.server.opening import is_server, open_server
+from tests.stores.server.conftest import wait_until
 from tests.support.agent_server import free_port
 
 KEY = "lsv2-not-a-real-key"
@@ -82,18 +83,27 @@ def test_the_key_goes_only_over_https_or_to_loopback(impostor, monkeypatch):
     assert impostor.keys == [None]
 
 
+def loaded(server, name):
+    replies = []
+    server.runner.load(GraphRef(name, name), replies.append)
+    return wait_until(lambda: replies, server)[0]
+
+
+def described(server, name):
+    return loaded(server, name).description
+
+
 def test_graphs_are_listed_once_whatever_their_assistants(application, connect, dev_server):
     custom = application.assistants.create("settings", context={"greeting": "Yo"})
     server = connect(dev_server.url + "/")
     (graph,) = [each for each in server.graphs() if each.name == "settings"]
     assert graph.attribute != custom["assistant_id"]
     assert (server.target, server.name) == (dev_server.url, dev_server.url.removeprefix("http://"))
-    with pytest.raises(UserError, match="no graph 'nothing'"):
-        server.describe("nothing")
+    assert "no graph 'nothing'" in loaded(server, "nothing").failure.summary
 
 
 def test_subgraphs_get_their_own_starts_and_ends(server):
-    description = server.describe("nested")
+    description = described(server, "nested")
     assert {f"{edge.source} {edge.target}" for edge in description.topology.edges} == {
         *("__start__ a", "a outer", "outer c", "c __end__"),
         *("outer:__start__ outer:double", "outer:double outer:deep", "outer:deep outer:__end__"),
@@ -106,15 +116,13 @@ def test_subgraphs_get_their_own_starts_and_ends(server):
     assert [key.name for key in description.keys if key.owner == "outer:deep"] == ["n", "text"]
 
 
-def test_descriptions_have_labels_schemas_and_the_chat_key(server, until):
-    edges = server.describe("routed").topology.edges
+def test_descriptions_have_labels_schemas_and_the_chat_key(server):
+    edges = described(server, "routed").topology.edges
     assert {(edge.target, edge.label) for edge in edges if edge.conditional} == {
         ("big", "True"),
         ("small", "False"),
     }
-    assert list(server.describe("settings").context_schema["properties"]) == ["greeting"]
-    events = []
-    server.runner.load(next(each for each in server.graphs() if each.name == "chat"), events.append)
-    (loaded,) = until(lambda: events, server)
-    assert isinstance(loaded, Loaded) and loaded.description.chat_key == "messages"
-    check(loaded.description.input_schema, chat_input("messages", "Hello"))
+    assert list(described(server, "settings").context_schema["properties"]) == ["greeting"]
+    chat = described(server, "chat")
+    assert chat.chat_key == "messages"
+    check(chat.input_schema, chat_input("messages", "Hello"))

@@ -76,7 +76,7 @@ function drawEdge(edge) {
     shape("path", { d: `M${first}C${curves.join(" ")}` }),
     shape("polygon", { points: `${edge.tip} ${x + wingX},${y + wingY} ${x - wingX},${y - wingY}` }),
   );
-  return { line, label: placed(element("div", "label"), edge.label), caption: edge.caption };
+  return { line, label: placed(element("div", "label"), edge.label), caption: edge.caption, inWeb: edge.in_web };
 }
 
 const nodes = data.picture.nodes.map(drawNode);
@@ -109,11 +109,13 @@ function markPicture(frame) {
     node.classList.toggle("dashed", look.dashed);
   });
   valueAt(frame.edges).forEach((look, index) => {
-    const { line, label, caption } = edges[index];
+    const { line, label, caption, inWeb } = edges[index];
+    // Where most nodes link to each other, only the edges that were taken can be told apart.
+    line.style.opacity = inWeb && ["faint", "strong_border"].includes(look.tone) ? 0.2 : 1;
     line.style.color = `var(--${look.tone})`;
     line.style.strokeWidth = look.width;
     label.style.color = `var(--${["faint", "strong_border"].includes(look.tone) ? "muted" : look.tone})`;
-    label.textContent = `${caption} ${look.note}`.trim();
+    label.textContent = `${inWeb ? "" : caption} ${look.note}`.trim();
   });
   const active = [".toned:not(.dashed, .frame)", ".toned"].map((kind) => byId("picture").querySelector(kind));
   active.find(Boolean)?.scrollIntoView({ block: "center", inline: "center" });

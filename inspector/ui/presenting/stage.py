@@ -70,11 +70,4 @@ class Stage(Canvas):
             both = wanted.united(item.handle())
             if wanted.isNull() or (both.width() <= seen.width() and both.height() <= seen.height()):
                 wanted = both
-        return QPointF(
-            _within(wanted.center().x(), seen.width(), scene.rect.width()),
-            _within(wanted.center().y(), seen.height(), scene.rect.height()),
-        )
-
-
-def _within(centre: float, seen: float, whole: float) -> float:
-    return whole / 2 if whole <= seen else min(max(centre, seen / 2), whole - seen / 2)
+        return self.view.centre_within(wanted.center(), seen)

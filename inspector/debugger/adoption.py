@@ -35,9 +35,8 @@ def checkpoints_around(
         list(_within_limits(store, history, branch, some))
         for some in (reversed(groups[: at + 1]), groups[at + 1 :])
     )
-    return tuple(each for group in (*reversed(earlier), *later) for each in group), at + 1 + len(
-        later
-    ) == len(groups)
+    has_head = at + 1 + len(later) == len(groups)
+    return tuple(each for group in (*reversed(earlier), *later) for each in group), has_head
 
 
 def settings_at(store: "CheckpointStore", step: Step) -> dict[str, Value]:
@@ -68,14 +67,13 @@ def _within_limits(
             return
         stored = [_stored(store, history, branch, each) for each in group]
         steps += len(stored)
-        size += sum(len(data) for each in stored for _, data in (each.rest, *each.values.values()))
-        size += sum(
-            len(data)
-            for each in stored
-            for delta in each.deltas
-            for _, data in (delta.seed or ("", b""), *delta.writes)
-        )
+        size += sum(map(_size, stored))
         yield stored
+
+
+def _size(checkpoint: StoredCheckpoint) -> int:
+    parts = (each for delta in checkpoint.deltas for each in (delta.seed, *delta.writes) if each)
+    return sum(len(data) for _, data in (checkpoint.rest, *checkpoint.values.values(), *parts))
 
 
 def _stored(store: "CheckpointStore", history: ThreadHistory, branch: int, step: Step) -> StoredCheckpoint:

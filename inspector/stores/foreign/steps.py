@@ -48,6 +48,7 @@ class Steps:
         self._changes = Changes(tree, self._inside)
         self._is_graph: dict[str, bool] = {}
         self._courses: dict[object, _Course] = {}
+        # The checkpoint that was told last, and its look.
         self._last: tuple[Saved | None, object] = None, None
 
     def prepare(self, checkpoints: list[Saved]) -> None:
@@ -122,9 +123,9 @@ class Steps:
         """A long thread repeats itself, so this is worked out once for all the checkpoints that are alike."""
         (last, before), look = self._last, self._look(saved)
         self._last = saved, look
-        if not (look and before and last is saved.parent and last):
+        if not (look and before and last and last is saved.parent):
             return self._new_course(saved)
-        # A checkpoint that has a look is followed by its one child.
+        # What was written two steps back decides which keys empty themselves now.
         kind = saved.owner, last.written, before, look
         if course := self._courses.get(kind):
             saved.written = course.written
@@ -135,7 +136,7 @@ class Steps:
         return course
 
     def _look(self, saved: Saved) -> object:
-        """Its tasks, or None unless they alone tell what it led to."""
+        """Its tasks without their ids. None unless they alone tell what ran next and made its one child."""
         if len(saved.children) != 1 or not saved.children[0].follows or saved.has_marks or saved.is_damaged:
             return None
         is_plain = False

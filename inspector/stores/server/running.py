@@ -91,9 +91,8 @@ class RemoteRun:
 
     def _create(self, graph: str, options: dict[str, Any]) -> str:
         # The thread's own assistant has the settings that its application runs with.
-        assistant = self._mirror.record.get("metadata", {}).get("assistant_id") or self._catalog.assistant(
-            graph
-        )
+        own = self._mirror.record.get("metadata", {}).get("assistant_id")
+        assistant = own or self._catalog.assistant(graph)
         with self._connection.client() as client:
             run = client.runs.create(self._mirror.id, assistant, **options)["run_id"]
         self._has_written = True

@@ -4,7 +4,6 @@ import importlib.metadata
 import os
 import re
 import sys
-import sysconfig
 import traceback
 from collections.abc import Iterable
 from pathlib import Path
@@ -14,7 +13,8 @@ from .tables import disk_advice
 
 # The probe starts in the project's folder. Users' code may move away later.
 _ROOT = os.getcwd() + os.sep
-_NOT_USERS = ("<", os.path.dirname(__file__), sysconfig.get_path("stdlib"))
+_NEVER_USERS = ("<", os.path.dirname(__file__))
+_STANDARD_LIBRARY = os.path.dirname(os.__file__)
 _MISSING_KEY = re.compile(r"\b[A-Z][A-Z0-9_]*_(?:KEY|TOKEN)\b")
 _LONGEST_SUMMARY = 2000
 
@@ -28,11 +28,11 @@ class Refusal(Exception):
 
 
 def is_users_file(path: str) -> bool:
-    if path.startswith(_NOT_USERS[:2]):
+    if path.startswith(_NEVER_USERS):
         return False
     if {"site-packages", "dist-packages"} & set(Path(path.removeprefix(_ROOT)).parts):
         return False
-    return path.startswith(_ROOT) or not path.startswith(_NOT_USERS)
+    return path.startswith(_ROOT) or not path.startswith(_STANDARD_LIBRARY)
 
 
 def describe_failure(error: BaseException, secrets: Iterable[str] = ()) -> Failure:

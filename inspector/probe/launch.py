@@ -6,6 +6,7 @@ import sys
 if not getattr(sys.flags, "safe_path", False):
     del sys.path[0]
 
+import gc
 import os
 
 OLDEST_PYTHON = (3, 11)
@@ -14,6 +15,9 @@ PRIVATE_NAME = "_graph_inspector_probe"
 if __name__ == "__main__":
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("Graph Inspector needs Python 3.11 or later, but this is Python " + sys.version.split()[0])
+
+    # Until the libraries are imported.
+    gc.disable()
 
     import importlib.util
 

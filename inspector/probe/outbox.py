@@ -5,7 +5,6 @@ import time
 from collections import deque
 from contextlib import suppress
 from dataclasses import replace
-from multiprocessing.connection import Connection
 
 from . import wire
 from .protocol import Event, Reply, Run, RunStarted, StepReached, Tokens
@@ -14,13 +13,16 @@ _BATCH_SECONDS = 0.015
 # The app handles a batch in one go, and must not stall on it.
 _LARGEST_BATCH = 500
 _LARGEST_BACKLOG = 20_000
+# The app must know that a run has written something, even if its first node kills the process.
+# At a watched step the run waits for the answer.
+_URGENT = (Reply, RunStarted, StepReached)
 
 # A program that is watched tells of each run that it starts itself, with its graph's name.
 Message = Event | tuple[str, Run]
 
 
 class Outbox:
-    def __init__(self, connection: "Connection[bytes, bytes]") -> None:
+    def __init__(self, connection: wire.Connection) -> None:
         self._connection = connection
         self._events: deque[Message] = deque()
         self._is_open = True
@@ -31,9 +33,7 @@ class Outbox:
 
     def send(self, event: Event) -> None:
         self._events.append(event)
-        # The app must know that a run has written something, even if its first node kills the process.
-        # At a watched step the run waits for the answer.
-        if isinstance(event, Reply | RunStarted | StepReached):
+        if isinstance(event, _URGENT):
             self._flush()
         elif not self._waiting.is_set():
             self._waiting.set()

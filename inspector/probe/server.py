@@ -1,13 +1,15 @@
 """The probe's main loop. It needs only the standard library, so it can report that LangGraph is missing."""
 
+import gc
 import os
 import queue
-import signal
 import sys
 import threading
+import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from multiprocessing.connection import Client, Connection
+from multiprocessing.connection import Client
 
 from . import wire
 from .control import RunControl
@@ -15,20 +17,24 @@ from .failures import describe_failure, langgraph_problem
 from .outbox import Outbox
 from .protocol import Event, Refused, Reply, Request, Run, Steering
 
+_LIFELINE_SECONDS = 2
+
 
 def serve() -> None:
     # The key comes by stdin, since other users can read a command line. After it, `input()` finds the end.
     address, key = wire.loads(sys.stdin.buffer.readline())
-    connection = Client(address, authkey=key)
-    outbox = Outbox(connection)
-    requests: queue.SimpleQueue[Request] = queue.SimpleQueue()
     controls: dict[int, RunControl] = {}
-    reader = threading.Thread(
-        target=_read, args=(connection, outbox, requests, controls), name="inspector inbox"
-    )
-    reader.daemon = True
-    reader.start()
-    handle = _handler(outbox, controls)
+    # An app that is still starting may be slow to answer.
+    with ThreadPoolExecutor() as meanwhile:
+        connecting = meanwhile.submit(Client, address, authkey=key)
+        handle = _handler(lambda event: outbox.send(event), controls)
+    # What the libraries have made will stay, so no collection need look at it.
+    gc.freeze()
+    gc.enable()
+    outbox = Outbox(connecting.result())
+    requests: queue.SimpleQueue[Request] = queue.SimpleQueue()
+    arguments = connecting.result(), outbox, requests, controls
+    threading.Thread(target=_read, args=arguments, name="inspector inbox", daemon=True).start()
     # Users' code is imported and run on the main thread, as in a script of their own.
     while True:
         outbox.send(reply_to(requests.get(), handle, controls))
@@ -52,7 +58,7 @@ def reply_to(request: Request, handle: Callable[[Request], Reply], controls: dic
     return replace(reply, request=request.id)
 
 
-def _handler(outbox: Outbox, controls: dict[int, RunControl]) -> Callable[[Request], Reply]:
+def _handler(send: Callable[[Event], None], controls: dict[int, RunControl]) -> Callable[[Request], Reply]:
     try:
         if problem := langgraph_problem():
             return lambda request: Refused(problem)
@@ -60,11 +66,11 @@ def _handler(outbox: Outbox, controls: dict[int, RunControl]) -> Callable[[Reque
     except Exception as error:
         refusal = Refused(describe_failure(error))
         return lambda request: refusal
-    return Session(outbox.send, controls).handle
+    return Session(send, controls).handle
 
 
 def _read(
-    connection: "Connection[bytes, bytes]",
+    connection: wire.Connection,
     outbox: Outbox,
     requests: queue.SimpleQueue[Request],
     controls: dict[int, RunControl],
@@ -75,7 +81,6 @@ def _read(
             if not steers(request, controls, outbox.send):
                 requests.put(request)
     finally:
-        # The app has gone. It made this process a group's leader, so that users' subprocesses end too.
-        if sys.platform != "win32" and os.getpgrp() == os.getpid():
-            os.killpg(0, signal.SIGKILL)
+        # The app has gone. Its lifeline ends users' subprocesses too, and on Windows finds them through us.
+        time.sleep(_LIFELINE_SECONDS)
         os._exit(0)

@@ -3,16 +3,25 @@
 import base64
 import json
 from dataclasses import is_dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from . import description, protocol
 
+_SCALARS = (str, int, float, type(None))
 _TYPES: dict[str, Any] = {
     name: value
     for module in (description, protocol)
     for name, value in vars(module).items()
     if is_dataclass(value)
 }
+
+
+class Connection(Protocol):
+    """A socket, or a pipe on Windows, less its methods that unpickle."""
+
+    def send_bytes(self, data: bytes, /) -> None: ...
+
+    def recv_bytes(self) -> bytes: ...
 
 
 def dumps(message: object) -> str:
@@ -25,7 +34,7 @@ def loads(text: str | bytes) -> Any:
 
 def _plain(value: Any) -> Any:
     """Every JSON object is a tag with its content, so users' data cannot pass for a message."""
-    if isinstance(value, str | int | float | None):
+    if isinstance(value, _SCALARS):
         return value
     if isinstance(value, list):
         return [_plain(item) for item in value]
@@ -35,7 +44,7 @@ def _plain(value: Any) -> Any:
         return {"dict": [[key, _plain(item)] for key, item in value.items()]}
     if isinstance(value, bytes):
         return {"bytes": base64.b64encode(value).decode()}
-    return {type(value).__name__: [[name, _plain(item)] for name, item in vars(value).items()]}
+    return {type(value).__name__: [(name, _plain(item)) for name, item in vars(value).items()]}
 
 
 def _typed(tagged: dict[str, Any]) -> Any:

@@ -1,29 +1,32 @@
-"""Has the system end a probe when the app ends.
+"""Ends a probe and all that it started when the app ends, however that happens.
 
-A probe also watches for that itself, but cannot while a node holds the interpreter in one long call into C.
+The probe cannot see to that itself while a node holds its interpreter in one long call into C. So a small
+process runs this file, and waits on a pipe that the system closes when the app is gone.
 """
 
 import os
-import signal
 import sys
 
+# That process is spared the imports that only the app, or only Windows, needs.
+NO_CONSOLE = 0x08000000 if sys.platform == "win32" else 0
+_SIGKILL = 9
 
-class Lifeline:
-    """A pipe that only the app can write to. Only Linux can turn its closing into a kill."""
 
-    def __init__(self) -> None:
-        self._ends = os.pipe() if sys.platform == "linux" else ()
-        self.inherited = self._ends[:1]
+def command(probe: int) -> list[str]:
+    return [sys.executable, "-I", "-S", __file__, str(probe)]
 
-    def tie_to(self, group: int) -> None:
-        if sys.platform == "linux":
-            import fcntl
 
-            for end in self.inherited:
-                fcntl.fcntl(end, fcntl.F_SETOWN, -group)
-                fcntl.fcntl(end, fcntl.F_SETSIG, signal.SIGKILL)
-                fcntl.fcntl(end, fcntl.F_SETFL, os.O_ASYNC)
+def end_with_children(probe: int) -> None:
+    if sys.platform == "win32":
+        import subprocess
 
-    def close(self) -> None:
-        for end in self._ends:
-            os.close(end)
+        subprocess.run(
+            ["taskkill", "/F", "/T", "/PID", str(probe)], capture_output=True, creationflags=NO_CONSOLE
+        )
+    else:
+        os.killpg(probe, _SIGKILL)
+
+
+if __name__ == "__main__":
+    sys.stdin.read()
+    end_with_children(int(sys.argv[1]))

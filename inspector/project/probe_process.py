@@ -1,10 +1,8 @@
 """Starts one probe, carries its messages and its output, and ends it."""
 
 import codecs
-import io
 import os
 import queue
-import secrets
 import signal
 import subprocess
 import sys
@@ -12,17 +10,16 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from multiprocessing import AuthenticationError
-from multiprocessing.connection import Client, Connection, Listener
 from pathlib import Path
-from typing import IO, Literal, cast
+from typing import IO, Any, Literal
 
 from inspector.model.errors import UserError
 from inspector.probe import wire
 from inspector.probe.description import Failure
 from inspector.probe.protocol import Crashed, Event, Printed, Request
+from inspector.project import lifeline
 from inspector.project.bundled import PACKAGE
-from inspector.project.lifeline import Lifeline
+from inspector.project.doorway import Doorway
 
 _LAUNCHER = PACKAGE / "probe" / "launch.py"
 # Slows code that floods its output to a pace that the window can follow.
@@ -42,47 +39,25 @@ class ProbeProcess:
     ) -> None:
         self._python = python
         self._deliver = deliver
-        self._key = secrets.token_bytes(32)
-        self._listener = Listener(authkey=self._key)
         self._outgoing: queue.SimpleQueue[Request | None] = queue.SimpleQueue()
         self._last_words = ""
-        self._is_abandoned = False
-        self._lifeline = Lifeline()
+        self.is_connected = False
         try:
-            self._process = subprocess.Popen(
-                [python, "-X", "faulthandler", _LAUNCHER],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                cwd=folder,
-                env=environment,
-                start_new_session=True,
-                pass_fds=self._lifeline.inherited,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
+            command = [str(python), "-X", "faulthandler", str(_LAUNCHER)]
+            self._process = _spawned(command, subprocess.PIPE, cwd=folder, env=environment)
+            self._lifeline = _spawned(lifeline.command(self._process.pid), subprocess.DEVNULL)
+            self._doorway = Doorway()
         except (OSError, ValueError) as error:
-            self._listener.close()
-            self._lifeline.close()
             raise UserError(f"Cannot start {python} in {folder}: {error}.") from None
-        self._lifeline.tie_to(self.pid)
-        assert self._process.stdin and self._process.stdout and self._process.stderr
+        assert self._process.stdin is not None
         with suppress(OSError), self._process.stdin as stdin:
-            stdin.write(wire.dumps((self._listener.address, self._key)).encode() + b"\n")
-        self._accepted = threading.Event()
+            stdin.write(wire.dumps((self._doorway.address, self._doorway.key)).encode() + b"\n")
         self._readers = [
-            _started(self._read_events),
-            _started(lambda: self._read_output("stdout", cast(IO[bytes], self._process.stdout))),
-            _started(lambda: self._read_output("stderr", cast(IO[bytes], self._process.stderr))),
+            _started(self._doorway.admit, self._read_events),
+            _started(self._read_output, "stdout", self._process.stdout),
+            _started(self._read_output, "stderr", self._process.stderr),
         ]
         self._watcher = _started(self._watch)
-
-    @property
-    def pid(self) -> int:
-        return self._process.pid
-
-    @property
-    def is_connected(self) -> bool:
-        return self._accepted.is_set() and not self._is_abandoned
 
     def send(self, request: Request) -> None:
         self._outgoing.put(request)
@@ -90,35 +65,22 @@ class ProbeProcess:
     def kill(self) -> None:
         """Also ends whatever the user's code started."""
         if self._process.returncode is None:
-            self._kill_group()
+            with suppress(OSError):
+                lifeline.end_with_children(self._process.pid)
 
     def join(self) -> None:
         self._watcher.join(5)
 
-    def _kill_group(self) -> None:
-        with suppress(OSError):
-            if sys.platform == "win32":
-                subprocess.run(["taskkill", "/F", "/T", "/PID", str(self.pid)], capture_output=True)
-            else:
-                os.killpg(self.pid, signal.SIGKILL)
+    def _read_events(self, connection: wire.Connection) -> None:
+        self._readers.append(threading.current_thread())
+        self.is_connected = True
+        self._doorway.close()
+        _started(self._write_requests, connection)
+        while True:
+            for event in wire.loads(connection.recv_bytes()):
+                self._deliver(self, event)
 
-    def _read_events(self) -> None:
-        with suppress(OSError, EOFError), self._accept() as connection:
-            _started(lambda: self._write_requests(connection))
-            while True:
-                for event in wire.loads(connection.recv_bytes()):
-                    self._deliver(self, event)
-
-    def _accept(self) -> "Connection[bytes, bytes]":
-        with self._listener:
-            while True:
-                # Anyone without the key is turned away.
-                with suppress(AuthenticationError, EOFError, ConnectionError):
-                    connection = self._listener.accept()
-                    self._accepted.set()
-                    return cast("Connection[bytes, bytes]", connection)
-
-    def _write_requests(self, connection: "Connection[bytes, bytes]") -> None:
+    def _write_requests(self, connection: wire.Connection) -> None:
         with suppress(OSError):
             while request := self._outgoing.get():
                 connection.send_bytes(wire.dumps(request).encode())
@@ -126,7 +88,7 @@ class ProbeProcess:
     def _read_output(self, name: Literal["stdout", "stderr"], stream: IO[bytes]) -> None:
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
         with stream:
-            while data := cast(io.BufferedReader, stream).read1(65536):
+            while data := os.read(stream.fileno(), 65536):
                 text = decoder.decode(data)
                 if name == "stderr":
                     self._last_words = (self._last_words + text)[-_LAST_WORDS:]
@@ -135,23 +97,21 @@ class ProbeProcess:
 
     def _watch(self) -> None:
         status = self._process.wait()
+        # Windows finds a process's children only while it lives.
         if sys.platform != "win32":
-            self._kill_group()
-        self._lifeline.close()
+            with suppress(OSError):
+                lifeline.end_with_children(self._process.pid)
+        with self._lifeline:
+            self._lifeline.kill()
         self._outgoing.put(None)
-        connected = self._accepted.is_set()
-        if not connected:
-            self._is_abandoned = True
-            # Nothing else wakes a thread that waits in `accept`.
-            with suppress(OSError, EOFError):
-                Client(self._listener.address, authkey=self._key).close()
+        self._doorway.close()
         for reader in self._readers:
             reader.join(1)
-        self._deliver(self, Crashed(self._failure(status, connected)))
+        self._deliver(self, Crashed(self._failure(status)))
 
-    def _failure(self, status: int, connected: bool) -> Failure:
+    def _failure(self, status: int) -> Failure:
         words = self._last_words.strip()
-        if not connected:
+        if not self.is_connected:
             cause = words.splitlines()[-1] if words else f"It ended with status {status}."
             return Failure(
                 f"{self._python} could not start. {cause}", (), "Choose another interpreter.", words
@@ -164,7 +124,20 @@ class ProbeProcess:
         return Failure(f"The graph's process {how}.", (), "The steps that had finished are kept.", words)
 
 
-def _started(work: Callable[[], None]) -> threading.Thread:
-    thread = threading.Thread(target=work, name="probe link", daemon=True)
+def _spawned(command: list[str], output: int, **options: Any) -> "subprocess.Popen[bytes]":
+    """As the leader of a group of its own, which a terminal's Ctrl+C does not reach."""
+    return subprocess.Popen(
+        command,
+        stdin=subprocess.PIPE,
+        stdout=output,
+        stderr=output,
+        start_new_session=True,
+        creationflags=lifeline.NO_CONSOLE,
+        **options,
+    )
+
+
+def _started(work: Callable[..., None], *arguments: object) -> threading.Thread:
+    thread = threading.Thread(target=work, args=arguments, name="probe link", daemon=True)
     thread.start()
     return thread

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from multiprocessing import AuthenticationError
-from multiprocessing.connection import Client, Connection
+from multiprocessing.connection import Client
 
 from inspector.probe import wire
 from inspector.probe.description import Failure, GraphRef
@@ -130,7 +130,7 @@ class ProgramLink:
         self._outgoing.put(None)
         self._deliver(None)
 
-    def _write(self, connection: "Connection[bytes, bytes]") -> None:
+    def _write(self, connection: wire.Connection) -> None:
         with suppress(OSError):
             while message := self._outgoing.get():
                 connection.send_bytes(wire.dumps(message).encode())

@@ -1,17 +1,12 @@
 """Serves the window's requests on background threads of the program, which never waits for the window."""
 
 import atexit
-import secrets
 import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from multiprocessing import AuthenticationError
-from multiprocessing.connection import Connection, Listener
-from typing import Any
 
 from inspector.probe import wire
 from inspector.probe.control import RunControl
@@ -30,6 +25,7 @@ from inspector.probe.protocol import (
     Verdict,
 )
 from inspector.probe.server import reply_to, steers
+from inspector.project.doorway import Doorway
 from inspector.project.program_link import Invitation
 from inspector.watching.calls import Calls
 
@@ -44,15 +40,15 @@ class Host:
         self._graphs: dict[str, ProgramGraph] = {}
         self._guest: _Guest | None = None
         self._lock = threading.Lock()
+        self._one_window = threading.Lock()
 
     @cached_property
     def invitation(self) -> Invitation:
         """It listens only once a window is wanted."""
-        key = secrets.token_bytes(32)
-        listener = Listener(authkey=key)
-        _in_background(self._accept, listener)
+        doorway = Doorway()
+        _in_background(doorway.admit, self._serve)
         atexit.register(self._part)
-        return Invitation(str(listener.address), key, self._since)
+        return Invitation(doorway.address, doorway.key, self._since)
 
     def offer(self, graph: ProgramGraph) -> None:
         with self._lock:
@@ -64,17 +60,11 @@ class Host:
         if guest := self._guest:
             guest.leave()
 
-    def _accept(self, listener: Listener) -> None:
-        with suppress(OSError):
-            while True:
-                # Anyone without the key is turned away.
-                with (
-                    suppress(AuthenticationError, EOFError, ConnectionError),
-                    listener.accept() as connection,
-                ):
-                    self._serve(connection)
+    def _serve(self, connection: wire.Connection) -> None:
+        with self._one_window:
+            self._serve_window(connection)
 
-    def _serve(self, connection: "Connection[Any, Any]") -> None:
+    def _serve_window(self, connection: wire.Connection) -> None:
         guest = _Guest(Outbox(connection), self._graphs, self._calls)
         try:
             with self._lock:

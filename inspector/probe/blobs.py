@@ -1,6 +1,7 @@
 """Stores each distinct value of a thread once, and of a list that grew only what was added."""
 
 import sqlite3
+from collections.abc import Sequence
 from typing import Any
 
 import ormsgpack
@@ -13,6 +14,7 @@ Serialized = tuple[str, bytes]
 Write = tuple[str, Any]
 
 _WORTH_EXTENDING = 1024
+_WORTH_SHARING = 256 * 1024
 _WRITES = "writes"
 
 
@@ -34,9 +36,8 @@ class Blobs:
         """Equal values get one row. `previous` is one that this value may extend."""
         kind, data = value
         digest = xxh3_128_digest(data) + kind.encode()
-        query = "SELECT row FROM blobs WHERE thread = ? AND digest = ?"
-        if known := self._database.execute(query, (self._thread, digest)).fetchone():
-            return int(known[0])
+        if known := self._rows_with(digest):
+            return known[0]
         if previous and (start := _head_size(value)):
             old_items = memoryview(previous[1][1])[_head_size(previous[1]) :]
             if (
@@ -44,7 +45,7 @@ class Blobs:
                 and len(old_items) >= _WORTH_EXTENDING
                 and data.startswith(old_items, start)
             ):
-                return self._insert(digest, value, previous[0], len(old_items))
+                return self._insert(digest, value, previous[0], range(start, start + len(old_items)))
         return self._insert(digest, value)
 
     def add_state(self, key: str, value: Serialized) -> int:
@@ -54,39 +55,68 @@ class Blobs:
             self._latest[key] = self.add_once(value, previous), value
         return self._latest[key][0]
 
-    def add_writes(self, writes: list[tuple[str, Serialized]]) -> int:
-        return self.add((_WRITES, ormsgpack.packb([(channel, *value) for channel, value in writes])))
+    def add_writes(self, writes: Sequence[tuple[str, Serialized]]) -> int:
+        """A large value is often the key's next one too, so it gets a row that both can use."""
+        entries = [(channel, *value) for channel, value in writes]
+        data = ormsgpack.packb(entries)
+        if len(data) < _WORTH_SHARING:
+            return self.add((_WRITES, data))
+        index = max(range(len(writes)), key=lambda each: len(entries[each][2]))
+        channel, largest = writes[index]
+        end = len(data) - sum(len(ormsgpack.packb(each)) for each in entries[index + 1 :])
+        shared = range(end - len(largest[1]) + _head_size(largest), end)
+        return self._insert(None, (_WRITES, data), self.add_once(largest, self._latest.get(channel)), shared)
+
+    def add_labelled(self, label: str, value: Serialized) -> None:
+        self._insert(label.encode(), value)
+
+    def labelled(self, label: str) -> list[Serialized]:
+        return [self.read(row) for row in self._rows_with(label.encode())]
+
+    def read(self, row: int) -> Serialized:
+        return read_blob(self._database, row)
 
     def load(self, row: int) -> Any:
-        return self._serde.loads_typed(read_blob(self._database, row))
+        return self._serde.loads_typed(self.read(row))
 
     def load_state(self, key: str, row: int) -> Any:
-        value = read_blob(self._database, row)
+        value = self.read(row)
         self._latest[key] = row, value
         return self._serde.loads_typed(value)
 
     def load_writes(self, row: int) -> list[Write]:
-        writes = ormsgpack.unpackb(read_blob(self._database, row)[1])
+        writes = ormsgpack.unpackb(self.read(row)[1])
         return [(channel, self._serde.loads_typed((kind, data))) for channel, kind, data in writes]
 
     def forget(self) -> None:
         """After a rollback, the remembered rows may not exist."""
         self._latest.clear()
 
+    def _rows_with(self, digest: bytes) -> list[int]:
+        query = "SELECT row FROM blobs WHERE thread = ? AND digest = ?"
+        return [row for (row,) in self._database.execute(query, (self._thread, digest))]
+
     def _insert(
-        self, digest: bytes | None, value: Serialized, base: int | None = None, shared: int = 0
+        self, digest: bytes | None, value: Serialized, base: int | None = None, shared: range | None = None
     ) -> int:
-        (kind, data), start = value, _head_size(value)
+        """`shared` is the part of the value that its `base` holds."""
+        kind, data = value
+        start, end = (_head_size(value),) * 2 if shared is None else (shared.start, shared.stop)
         cursor = self._database.execute(
             "INSERT INTO blobs (thread, digest, type, size, base, head, tail) VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (self._thread, digest, kind, len(data), base, data[:start], memoryview(data)[start + shared :]),
+            (self._thread, digest, kind, len(data), base, data[:start], memoryview(data)[end:]),
         )
         # The app can then mask a secret that the graph copied, without a second copy being kept.
-        for secret in [each for each in self.secrets if data.find(each, max(shared - len(each), 0)) >= 0]:
+        for secret in [each for each in self.secrets if _holds(data, each, start, end)]:
             self.secrets.discard(secret)
             place = (self._thread, cursor.lastrowid, data.index(secret), len(secret))
             self._database.execute("INSERT INTO secret_places VALUES (?, ?, ?, ?)", place)
         return cursor.lastrowid or 0
+
+
+def _holds(data: bytes, part: bytes, start: int, end: int) -> bool:
+    """What lies between `start` and `end` has been searched before."""
+    return data.find(part, max(end - len(part), 0)) >= 0 or data.find(part, 0, start + len(part)) >= 0
 
 
 def _head_size(value: Serialized) -> int:

@@ -10,10 +10,9 @@ from typing import Any, cast
 from langgraph.checkpoint.base import Checkpoint
 
 from . import names
-from .blobs import Serialized
+from .blobs import Serialized, Write
 from .failures import Refusal
 from .journal import Journal
-from .surrogates import loses_surrogates
 
 
 class Unstorable(Refusal):
@@ -23,6 +22,9 @@ class Unstorable(Refusal):
 
 
 def serialize(journal: Journal, key: str, value: Any, writer: str | None = None) -> Serialized:
+    known = journal.texts.get(key)
+    if known and known[0] is value:
+        return known[1]
     # A delta channel's snapshot is the value in a wrapper, and the channel loads the bare value too.
     if type(value).__name__ == "_DeltaSnapshot":
         value = value.value
@@ -34,12 +36,8 @@ def serialize(journal: Journal, key: str, value: Any, writer: str | None = None)
             f"{_subject(key, writer)} cannot be checkpointed: {error}",
             "Keep such objects in the run's context, or in an UntrackedValue channel.",
         ) from error
-    if writer and loses_surrogates(value, stored):
-        print(
-            f'Graph Inspector: {_subject(key, writer)} holds a lone surrogate, which LangGraph saves as "?".',
-            'This run keeps the original. After a pause or in a fork, nodes get "?".',
-            file=sys.stderr,
-        )
+    if type(value) is str:
+        journal.texts[key] = value, stored
     return stored
 
 
@@ -61,6 +59,8 @@ def save_checkpoint(
         for key, value in values.items()
         if key not in routing
     }
+    if journal.exact.has_any or metadata["source"] != "loop":
+        keep_exact(journal, checkpoint["id"], values)
     owner = names.owner_of(namespace)
     journal.insert(
         "checkpoints",
@@ -106,7 +106,25 @@ def load_checkpoint(journal: Journal, row: sqlite3.Row) -> Checkpoint:
     checkpoint = journal.blobs.load(row["body"])
     for key, blob in json.loads(row["state"]).items():
         checkpoint["channel_values"][key] = journal.blobs.load_state(key, blob)
+    journal.exact.restore(row["id"], checkpoint["channel_values"])
     return cast(Checkpoint, checkpoint)
+
+
+def keep_exact(journal: Journal, checkpoint: str, values: Mapping[str, Any]) -> None:
+    journal.exact.keep(
+        checkpoint, ((key, each, serialize(journal, key, each)) for key, each in values.items())
+    )
+
+
+def keep_exact_writes(
+    journal: Journal, row: int, writes: Sequence[Write], stored: Sequence[tuple[str, Serialized]], writer: str
+) -> None:
+    for place in journal.exact.keep(row, ((at, writes[at][1], each[1]) for at, each in enumerate(stored))):
+        print(
+            f"Graph Inspector: {_subject(writes[place][0], writer)} holds a lone surrogate. It is shown as",
+            '"?", which is what LangGraph saves, and what nodes get after an interrupt or a new input.',
+            file=sys.stderr,
+        )
 
 
 def _subject(key: str, writer: str | None) -> str:

@@ -9,11 +9,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
+from weakref import WeakValueDictionary
 
 from langgraph.channels import UntrackedValue
 from langgraph.pregel._loop import PregelLoop
 
 from . import names
+from .saving_inline import save_inline
 
 # By namespace and key.
 Untracked = dict[str, dict[str, Any]]
@@ -27,8 +29,8 @@ class Continuity:
         self._untracked = untracked
         self._keeps_budget = keeps_budget
         self._with_untracked: dict[str, PregelLoop] = {}
-        # The step after which each namespace's loop would hit the recursion limit.
-        self.last_steps: dict[str, int] = {}
+        # By namespace, each for as long as LangGraph holds it.
+        self.loops: WeakValueDictionary[str, PregelLoop] = WeakValueDictionary()
 
     @contextmanager
     def applied(self) -> Iterator[None]:
@@ -49,12 +51,13 @@ class Continuity:
         namespace, configurable = "|".join(loop.checkpoint_ns), loop.config["configurable"]
         if names.STREAM_KEY not in configurable:
             return
+        save_inline(loop)
         goes_on = bool(loop.checkpoint["channel_versions"]) and configurable.get(
             names.RESUMING_KEY, loop.input is None
         )
         if goes_on and self._keeps_budget:
             loop.stop = loop.checkpoint_metadata.get(names.LAST_STEP, loop.stop)  # type: ignore[assignment]
-        self.last_steps[namespace] = loop.stop
+        self.loops[namespace] = loop
         for key in _untracked_keys(loop):
             self._with_untracked[namespace] = loop
             if goes_on and self._keeps_budget and key in self._untracked.get(namespace, {}):

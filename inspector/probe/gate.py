@@ -80,6 +80,9 @@ class Gate:
         # Tasks that came from a node's cache report no end.
         self._steps += bool(self._loops[namespace].running[False])
         scheduled = {task["id"]: task["name"] for task in data["tasks"]}
+        if not namespace:
+            # Its subgraphs have ended.
+            self._loops.clear()
         self._loops[namespace] = _Loop(checkpoint, scheduled)
         deltas = data["metadata"].get(names.DELTA_COUNTERS, ())
         enters_function = data["metadata"]["source"] == "input" and START not in scheduled.values()

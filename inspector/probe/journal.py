@@ -12,8 +12,9 @@ from langgraph.checkpoint.serde.base import SerializerProtocol
 from langgraph.types import Interrupt
 
 from . import names, wire
-from .blobs import Blobs, Serialized
+from .blobs import Blobs, Serialized, Write
 from .description import Failure
+from .exact_copies import ExactCopies
 from .failures import Refusal
 from .notebook import TaskNotes
 from .protocol import Answer, RunEnded
@@ -29,6 +30,9 @@ class Journal:
         self.branch = branch
         self.run = 0
         self.blobs = Blobs(database, thread, serde)
+        self.exact = ExactCopies(self.blobs, serde)
+        # By key, the latest string with its stored form. Unlike other values, it cannot change in place.
+        self.texts: dict[str, tuple[str, Serialized]] = {}
         self.lock = threading.RLock()
 
     @contextmanager
@@ -69,8 +73,10 @@ class Journal:
         writes: Sequence[tuple[str, Serialized]] = (),
         routes: Sequence[tuple[str, bool]] = (),
         failure: Failure | None = None,
-    ) -> None:
+    ) -> int:
+        """Returns the row of its writes, or 0."""
         ended = notes.ended or time.time()
+        written = self.blobs.add_writes(writes) if writes else 0
         self.insert(
             "tasks",
             checkpoint=checkpoint,
@@ -91,13 +97,19 @@ class Journal:
             dropped=json.dumps(notes.dropped),
             swallowed=notes.interrupted and status == "done",
             failure=failure and wire.dumps(failure),
-            writes=self.blobs.add_writes(list(writes)) if writes else None,
+            writes=written or None,
         )
         if status == "done":
             self.database.execute(
                 "DELETE FROM interrupts WHERE branch = ? AND status = 'waiting' AND task = ?",
                 (self.branch, task),
             )
+        return written
+
+    def load_writes(self, row: int) -> list[Write]:
+        channels, values = map(list, zip(*self.blobs.load_writes(row), strict=True))
+        self.exact.restore(row, values)
+        return list(zip(channels, values, strict=True))
 
     def add_interrupt(self, checkpoint: str, task: str, node: str, depth: int, interrupt: Interrupt) -> int:
         """An interrupt reaches every task that encloses it. It belongs to the deepest, which asked."""

@@ -84,9 +84,7 @@ class LoadedGraph:
         return value if is_factory(value) else compiled(value, request.graph.attribute)
 
     def connect(self) -> sqlite3.Connection:
-        database = tables.connect(self._request.database)
-        database.row_factory = sqlite3.Row
-        return database
+        return tables.connect_by_name(self._request.database)
 
     @contextmanager
     def open(self, thread: str = "", settings: RunSettings | None = None) -> Iterator[OpenGraph]:

@@ -1,7 +1,5 @@
 """What the recorder has seen of a run's tasks, until the saver writes it down."""
 
-import threading
-from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
@@ -11,8 +9,6 @@ from langgraph.pregel import Pregel
 from .anatomy import graph_nodes, starting_values
 from .description import START
 from .returns import dropped_keys
-
-_LONGEST_WAIT = 5
 
 
 @dataclass
@@ -32,6 +28,7 @@ class TaskNotes:
     dropped: list[str] = field(default_factory=list)
     # `interrupt()` raised in it.
     interrupted: bool = False
+    attempt: int = 0
 
 
 class Notebook:
@@ -41,22 +38,5 @@ class Notebook:
         self.graphs = {"": graph, **dict(graph_nodes(graph))}
         self.starting_values = {owner: starting_values(each) for owner, each in self.graphs.items()}
         self.tasks: dict[str, TaskNotes] = {}
-        # The namespace of each task under way, by the id of its run in LangChain's callbacks.
-        self.task_runs: dict[UUID, str] = {}
-        self._unsaved: defaultdict[str, set[str]] = defaultdict(set)
-        self._saved = threading.Condition()
-
-    def expect_writes(self, namespace: str, task: str) -> None:
-        with self._saved:
-            self._unsaved[namespace].add(task)
-
-    def writes_saved(self, namespace: str, task: str) -> None:
-        with self._saved:
-            self._unsaved[namespace].discard(task)
-            self._saved.notify_all()
-
-    def wait_for_writes(self, namespace: str) -> None:
-        """LangGraph saves on several threads, but no step may be seen without its writers."""
-        with self._saved:
-            self._saved.wait_for(lambda: not self._unsaved[namespace], _LONGEST_WAIT)
-            del self._unsaved[namespace]
+        # The namespace and notes of each task under way, by the id of its run in LangChain's callbacks.
+        self.task_runs: dict[UUID, tuple[str, TaskNotes]] = {}

@@ -35,8 +35,7 @@ class ProgramGraph:
         self.description = self.provenance.describe(self.graph)
 
     def connect(self) -> sqlite3.Connection:
-        database = tables.connect(self.load.database)
-        database.row_factory = sqlite3.Row
+        database = tables.connect_by_name(self.load.database)
         database.execute(f"PRAGMA busy_timeout = {_LONGEST_WAIT_MS}")
         return database
 

@@ -6,9 +6,10 @@ import uuid
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, fields, is_dataclass
-from functools import partialmethod
+from functools import partial, partialmethod
 from typing import Any, Protocol
 from uuid import UUID
+from weakref import WeakValueDictionary
 
 from langchain_core.callbacks import BaseCallbackHandler
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
@@ -21,6 +22,7 @@ from . import names
 from .anatomy import graph_at
 from .call_values import CallValues
 from .control import RunControl
+from .custom_events import OverheardWriter, custom_event
 from .description import Failure
 from .display import packed
 from .failures import describe_failure
@@ -76,7 +78,8 @@ class ProgramRun(TappedRun):
         self._admit = admit
         self._closing = ExitStack()
         self._journal: Journal | None = None
-        self._mirrors: dict[str, LoopMirror] = {}
+        # Each lasts as long as its loop.
+        self._mirrors: WeakValueDictionary[str, LoopMirror] = WeakValueDictionary()
         self._aliases: dict[str, str] = {}
         self._end = RunEnded("stopped", "crash")
 
@@ -84,15 +87,15 @@ class ProgramRun(TappedRun):
         namespace = "|".join(loop.checkpoint_ns)
         if not loop.is_nested:
             self._begin(loop)
-        elif (known := graph_at(self._program.graph, names.owner_of(namespace))) and (
-            known.checkpointer is False
-        ):
+        self._overhear(loop.config["configurable"])
+        known = graph_at(self._program.graph, names.owner_of(namespace))
+        if loop.is_nested and known and known.checkpointer is False:
             return None
         assert self._journal is not None
-        self._mirrors[namespace] = LoopMirror(
+        self._mirrors[namespace] = mirror = LoopMirror(
             loop, self._journal, self._serde, self._saver, self._notebook, self._answers, self._aliases
         )
-        return self._mirrors[namespace]
+        return mirror
 
     def _begin(self, loop: PregelLoop) -> None:
         assert loop.manager is not None
@@ -111,13 +114,23 @@ class ProgramRun(TappedRun):
         self._answers.give()
         ticket.start(journal.branch)
 
-        self._notebook = notebook = _UnhurriedNotebook(graph, loop.input)
+        self._notebook = notebook = Notebook(graph, loop.input)
         self._saver = BranchSaver(journal, notebook, {}, ticket.send, self._describe)
         keys, values = CallKeys("off"), CallValues(journal, ticket.request.secrets)
         recorder = Recorder(notebook, RunControl(ticket.request, ticket.send), ticket.send, self._on_handover)
         listener.handlers = recorder, Tracer(journal, notebook, recorder, values, keys, self._describe)
         loop.manager.inheritable_handlers = [*loop.manager.inheritable_handlers, listener]
         configurable.update({NOTEBOOK_KEY: notebook, REPLIES_KEY: _Requests(keys)})
+
+    def _overhear(self, configurable: dict[str, Any]) -> None:
+        runtime = configurable[names.RUNTIME_KEY]
+        # A subgraph may have its parent's writer.
+        if not isinstance(runtime.stream_writer, OverheardWriter):
+            writer = OverheardWriter(runtime.stream_writer, partial(self.attempt, self._on_custom))
+            configurable[names.RUNTIME_KEY] = runtime.override(stream_writer=writer)
+
+    def _on_custom(self, value: Any) -> None:
+        self._ticket.send(custom_event(value))
 
     def _place(self, database: sqlite3.Connection, loop: PregelLoop, call: Call) -> Journal:
         request, is_alone = self._ticket.request, self._ticket.is_alone
@@ -173,11 +186,6 @@ class ProgramRun(TappedRun):
 
     def _describe(self, error: BaseException) -> Failure:
         return describe_failure(error, self._ticket.request.secrets)
-
-
-class _UnhurriedNotebook(Notebook):
-    def expect_writes(self, namespace: str, task: str) -> None:
-        """The loop tells of a step's writes before the step, so there is nothing to wait for."""
 
 
 class _Requests(Replies):

@@ -24,6 +24,8 @@ from .protocol import Event, ReplyEnded, TaskEnded, TaskStarted, Tokens
 from .returns import count_gotos, dropped_keys
 from .stream_usage import ask_for_usage_under
 
+_NO_TASK = "", TaskNotes(""), False
+
 
 class Recorder(BaseCallbackHandler):
     run_inline = True
@@ -42,7 +44,7 @@ class Recorder(BaseCallbackHandler):
         self._on_handover = on_handover
         self._task_runs = notebook.task_runs
         self._open_namespaces: set[str] = set()
-        self._model_runs: dict[UUID, tuple[str, bool]] = {}
+        self._model_runs: dict[UUID, tuple[str, TaskNotes, bool]] = {}
         self._streamed: set[UUID] = set()
 
     def on_chain_start(
@@ -53,18 +55,16 @@ class Recorder(BaseCallbackHandler):
         if not metadata or not namespace or namespace in self._open_namespaces:
             return
         self._open_namespaces.add(namespace)
-        self._task_runs[run_id] = namespace
         task, node = names.task_of(namespace), names.owner_of(namespace)
         caller = node.rpartition(":")[0] if names.is_called(metadata["langgraph_path"]) else None
-        self._notes[task] = TaskNotes(node, caller, time.time(), is_graph=node in self._notebook.graphs)
+        attempt = self._notes[task].attempt + 1 if task in self._notes else 1
+        notes = TaskNotes(node, caller, time.time(), is_graph=node in self._notebook.graphs, attempt=attempt)
+        self._notes[task], self._task_runs[run_id] = notes, (namespace, notes)
         if not node.endswith(START):
             self._send(TaskStarted(task, node, caller))
 
     def on_chain_end(self, outputs: Any, *, run_id: UUID, **_: Any) -> None:
-        if namespace := self._end_task(run_id, "done", outputs):
-            task = names.task_of(namespace)
-            if not self._notes[task].caller:
-                self._notebook.expect_writes(namespace.rpartition("|")[0], task)
+        self._end_task(run_id, "done", outputs)
 
     def on_chain_error(self, error: BaseException, *, run_id: UUID, **_: Any) -> None:
         if isinstance(error, ParentCommand):
@@ -91,24 +91,23 @@ class Recorder(BaseCallbackHandler):
     ) -> None:
         self._control.raise_if_stopping()
         task = names.task_of((metadata or {}).get("langgraph_checkpoint_ns", ""))
-        if task in self._notes:
-            self._model_runs[run_id] = task, TAG_NOSTREAM not in (tags or ())
+        if notes := self._notes.get(task):
+            self._model_runs[run_id] = task, notes, TAG_NOSTREAM not in (tags or ())
 
     def on_llm_new_token(self, token: Any, *, chunk: Any = None, run_id: UUID, **_: Any) -> None:
         self._control.raise_if_stopping()
-        task, shown = self._model_runs.get(run_id, ("", False))
+        task, notes, shown = self._model_runs.get(run_id, _NO_TASK)
         if shown and (message := getattr(chunk, "message", None)) is not None:
             self._streamed.add(run_id)
-            self._send(_tokens(str(run_id.int), task, self._notes[task].node, message))
+            self._send(_tokens(str(run_id.int), task, notes.node, message))
 
     def on_llm_end(self, response: LLMResult, *, run_id: UUID, **_: Any) -> None:
-        task, shown = self._model_runs.pop(run_id, ("", False))
+        task, notes, shown = self._model_runs.pop(run_id, _NO_TASK)
         message = next(
             (getattr(each, "message", None) for some in response.generations for each in some), None
         )
         if not task or not isinstance(message, AIMessage):
             return
-        notes = self._notes[task]
         if message.usage_metadata:
             notes.tokens = (notes.tokens or 0) + message.usage_metadata["total_tokens"]
         if shown:
@@ -125,15 +124,15 @@ class Recorder(BaseCallbackHandler):
         self._control.raise_if_stopping()
 
     def _end_task(self, run_id: UUID, outcome: Any, returned: Any = None) -> str | None:
-        namespace = self._task_runs.pop(run_id, None)
-        if namespace:
-            self._open_namespaces.discard(namespace)
-            task = names.task_of(namespace)
-            notes = self._notes[task]
-            notes.ended, notes.gotos = time.time(), count_gotos(returned)
-            notes.dropped = self._dropped(notes, returned)
-            if not notes.node.endswith(START):
-                self._send(TaskEnded(task, notes.node, outcome, notes.ended - (notes.started or 0)))
+        if run_id not in self._task_runs:
+            return None
+        namespace, notes = self._task_runs.pop(run_id)
+        self._open_namespaces.discard(namespace)
+        notes.ended, notes.gotos = time.time(), count_gotos(returned)
+        notes.dropped = self._dropped(notes, returned)
+        if not notes.node.endswith(START):
+            seconds = notes.ended - (notes.started or 0)
+            self._send(TaskEnded(names.task_of(namespace), notes.node, outcome, seconds))
         return namespace
 
     def _dropped(self, notes: TaskNotes, returned: Any) -> list[str]:

@@ -46,7 +46,7 @@ def reroute(
     last_step = json.loads(step["metadata"]).get(names.LAST_STEP, step["step"] + _DEFAULT_BUDGET)
     steps, redone = SimpleNamespace(step=step["step"], stop=last_step), []
     for index, task in enumerate(tasks):
-        name, writes = _name(task), source.blobs.load_writes(task["writes"])
+        name, writes = _name(task), source.load_writes(task["writes"])
         routes = [write for write in writes if names.is_routing(write[0])]
         # A node whose error was handled never reached its routers.
         if routers(graph, name) and not task["failure"]:

@@ -4,12 +4,10 @@ import asyncio
 import json
 import sqlite3
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
-from langgraph.config import get_config
 from langgraph.runtime import Runtime
 
 from . import names
@@ -19,8 +17,8 @@ from .call_values import CallValues
 from .checkpoints import Unstorable
 from .continuity import Continuity, Untracked
 from .control import RunControl, Stopped
+from .custom_events import custom_event
 from .description import START, Failure
-from .display import packed
 from .editing import EditedCheckpoint, save_edit
 from .failures import Refusal, describe_failure
 from .gate import Gate
@@ -28,7 +26,7 @@ from .interrupt_watch import NOTEBOOK_KEY
 from .journal import Journal
 from .loaded_graph import OpenGraph
 from .notebook import Notebook
-from .protocol import Custom, Event, Run, RunEnded, RunStarted
+from .protocol import Event, Run, RunEnded, RunStarted
 from .recorder import Recorder, StreamingRecorder
 from .reuse import CallKeys, LiveCall, replies_for
 from .saver import BranchSaver
@@ -110,7 +108,8 @@ class GraphRun:
             self._untracked.setdefault(journal.branch, {}), keeps_budget=self._keeps_budget
         )
         journal.blobs.secrets = {secret.encode(errors="replace") for secret in self._request.secrets}
-        saver = BranchSaver(journal, notebook, continuity.last_steps, self._send, self._describe)
+        journal.exact.is_restoring = self._keeps_budget and not self._request.input
+        saver = BranchSaver(journal, notebook, continuity.loops, self._send, self._describe)
         gate = Gate(self._control, saver)
 
         def on_handover(namespace: str, task: str) -> None:
@@ -173,10 +172,7 @@ class GraphRun:
         return replace(failure, unstorable_key=error.key) if isinstance(error, Unstorable) else failure
 
     def _on_custom(self, value: Any) -> None:
-        namespace = ""
-        with suppress(RuntimeError):
-            namespace = get_config()["configurable"]["checkpoint_ns"]
-        self._send(Custom(names.owner_of(namespace), packed(value)))
+        self._send(custom_event(value))
 
     def _pauses_before(self, node: str) -> bool:
         owner, _, name = node.rpartition(":")

@@ -19,7 +19,15 @@ from langgraph.pregel._loop import PregelLoop
 
 from . import names
 from .blobs import Serialized, Write
-from .checkpoints import Unstorable, amend_checkpoint, load_checkpoint, save_checkpoint, serialize
+from .checkpoints import (
+    Unstorable,
+    amend_checkpoint,
+    keep_exact,
+    keep_exact_writes,
+    load_checkpoint,
+    save_checkpoint,
+    serialize,
+)
 from .control import Stopped
 from .description import START, Failure
 from .display import packed_for_log
@@ -45,14 +53,14 @@ class BranchSaver(BaseCheckpointSaver[int]):
         self,
         journal: Journal,
         notebook: Notebook,
-        last_steps: Mapping[str, int],
+        loops: Mapping[str, PregelLoop],
         send: Callable[[Event], None],
         describe: Callable[[BaseException], Failure],
     ) -> None:
         super().__init__(serde=journal.serde)
         self._journal = journal
         self._notebook = notebook
-        self._last_steps = last_steps
+        self._loops = loops
         self._send = send
         self._describe = describe
         self._early_amendments: dict[str, tuple[dict[str, Serialized], Sequence[str]]] = {}
@@ -104,14 +112,16 @@ class BranchSaver(BaseCheckpointSaver[int]):
         values = dict(checkpoint["channel_values"])
         for key, value in self._notebook.starting_values.get(names.owner_of(namespace), {}).items():
             values.setdefault(key, value)
-        if metadata["source"] == "loop":
-            self._notebook.wait_for_writes(namespace)
+        if metadata["source"] == "loop" and not namespace:
+            # Nothing is under way, so these are of tasks whose writes nobody saves.
+            self._notebook.tasks.clear()
         with self._journal.transaction():
             save_checkpoint(
                 self._journal,
                 {**checkpoint, "channel_values": values},
-                {**metadata, names.LAST_STEP: self._last_steps[namespace]}
-                if namespace in self._last_steps
+                # The step after which the loop would hit its recursion limit.
+                {**metadata, names.LAST_STEP: loop.stop}
+                if (loop := self._loops.get(namespace))
                 else metadata,
                 namespace=namespace,
                 parent=configurable.get("checkpoint_id"),
@@ -126,14 +136,6 @@ class BranchSaver(BaseCheckpointSaver[int]):
         self, config: RunnableConfig, writes: Sequence[Write], task_id: str, task_path: str = ""
     ) -> None:
         namespace, checkpoint = (config["configurable"][key] for key in ("checkpoint_ns", "checkpoint_id"))
-        try:
-            self._save_writes(namespace, checkpoint, writes, task_id, task_path)
-        finally:
-            self._notebook.writes_saved(namespace, task_id)
-
-    def _save_writes(
-        self, namespace: str, checkpoint: str, writes: Sequence[Write], task_id: str, task_path: str
-    ) -> None:
         owner = names.owner_of(namespace)
         name = names.pulled_node(task_path)
         notes = self._notebook.tasks.get(task_id) or TaskNotes(names.node_id(owner, name) if name else "")
@@ -166,7 +168,7 @@ class BranchSaver(BaseCheckpointSaver[int]):
                 if names.is_routing(channel)
             ]
             handled = self._describe(channels[names.ERROR]) if names.ERROR in channels else None
-            self._journal.add_task(
+            row = self._journal.add_task(
                 checkpoint,
                 task_id,
                 notes,
@@ -176,6 +178,8 @@ class BranchSaver(BaseCheckpointSaver[int]):
                 routes=routes,
                 failure=handled,
             )
+            keep_exact_writes(self._journal, row, writes, stored, notes.node)
+        self._notebook.tasks.pop(task_id, None)
         update = tuple((key, packed_for_log(value)) for key, value in stored if names.is_state(key))
         self._send(Updated(task_id, notes.node, update))
 
@@ -188,6 +192,8 @@ class BranchSaver(BaseCheckpointSaver[int]):
         stored = {key: serialize(self._journal, key, value) for key, value in values.items()}
         with self._journal.transaction():
             self._amend(checkpoint, stored, scheduled)
+            if self._journal.exact.has_any:
+                keep_exact(self._journal, checkpoint, values)
 
     # A local commit takes less time than handing it to a thread would.
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
@@ -230,9 +236,7 @@ class BranchSaver(BaseCheckpointSaver[int]):
         finished = {task["id"]: task["writes"] for task in self._journal.tasks_of(row) if task["writes"]}
         self.finished_tasks.update(finished)
         pending: list[PendingWrite] = [
-            (task, *write)
-            for task, blob in finished.items()
-            for write in self._journal.blobs.load_writes(blob)
+            (task, *write) for task, blob in finished.items() for write in self._journal.load_writes(blob)
         ]
         # Answers reach their tasks as saved writes, so `None`, `False` and `{}` arrive as they were given.
         answers = self._journal.answers_at(row)

@@ -102,6 +102,13 @@ def connect(path: Path | str) -> sqlite3.Connection:
     return connection
 
 
+def connect_by_name(path: str) -> sqlite3.Connection:
+    """As the probe uses it: with rows that give their columns by name."""
+    connection = connect(path)
+    connection.row_factory = sqlite3.Row
+    return connection
+
+
 def read_blob(connection: sqlite3.Connection, row: int) -> tuple[str, bytes]:
     """A value's type and bytes: its own head, then the tails of the blobs that it extends, then its own."""
     chain = connection.execute(_BLOB_CHAIN, (row,)).fetchall()

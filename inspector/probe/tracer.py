@@ -17,7 +17,7 @@ from . import names
 from .call_values import CallValues
 from .description import Failure
 from .journal import Journal
-from .notebook import Notebook
+from .notebook import Notebook, TaskNotes
 from .recorder import Recorder
 from .reuse import CallKeys
 from .tables import HELD_BACK
@@ -27,9 +27,8 @@ _MOST_ANSWERS = 20
 
 @dataclass
 class _Attempt:
-    task: str
     namespace: str
-    number: int
+    notes: TaskNotes
     calls: list["_Call"] = field(default_factory=list)
 
 
@@ -74,27 +73,18 @@ class Tracer(BaseCallbackHandler):
         self._describe = describe
         self._open: dict[UUID, _Call] = {}
         self._numbers = itertools.count()
-        self._attempts: dict[str, int] = {}
 
     def on_chain_start(
         self, serialized: Any, inputs: Any, *, run_id: UUID, parent_run_id: UUID | None = None, **details: Any
     ) -> None:
         self._recorder.on_chain_start(serialized, inputs, run_id=run_id, **details)
-        if namespace := self._notebook.task_runs.get(run_id):
-            task = names.task_of(namespace)
-            self._attempts[task] = self._attempts.get(task, 0) + 1
-            self._begin(
-                run_id,
-                _Attempt(task, namespace, self._attempts[task]),
-                None,
-                "task",
-                self._notebook.tasks[task].node,
-            )
+        if task := self._notebook.task_runs.get(run_id):
+            self._begin(run_id, _Attempt(*task), None, "task", task[1].node)
             return
         parent, tags = self._open.get(parent_run_id) if parent_run_id else None, details.get("tags") or ()
         if parent is None or TAG_HIDDEN in tags:
             return
-        name, notes = details.get("name") or "chain", self._notebook.tasks[parent.attempt.task]
+        name, notes = details.get("name") or "chain", parent.attempt.notes
         # A task is a sequence: its node's code, and then its writers, among which are its routers.
         if parent.kind == "task" and any(tag.startswith("seq:step:") and tag != "seq:step:1" for tag in tags):
             self._begin(
@@ -152,7 +142,7 @@ class Tracer(BaseCallbackHandler):
         self._recorder.on_chain_end(outputs, run_id=run_id)
         if not (call := self._open.pop(run_id, None)):
             return
-        notes = self._notebook.tasks[call.attempt.task]
+        notes = call.attempt.notes
         if call.kind == "router":
             notes.decisions.append((call.name, _answers(outputs)))
         elif call.kind != "task" or notes.dropped:
@@ -223,7 +213,7 @@ class Tracer(BaseCallbackHandler):
             return
         # The task's own row tells all of an attempt that only routed.
         if (
-            attempt.number == 1
+            attempt.notes.attempt == 1
             and not (call.error or call.output)
             and all(each.kind in ("task", "router") for each in attempt.calls)
         ):
@@ -234,10 +224,10 @@ class Tracer(BaseCallbackHandler):
                 self._journal.insert(
                     "calls",
                     run=self._journal.run,
-                    task=attempt.task,
+                    task=names.task_of(attempt.namespace),
                     namespace=attempt.namespace,
                     node=call.name,
-                    attempt=attempt.number,
+                    attempt=attempt.notes.attempt,
                     **columns,
                 )
 

@@ -27,6 +27,7 @@ from .journal import Journal
 from .loaded_graph import OpenGraph
 from .memory import OverlayStore
 from .protocol import ForkPoint
+from .surrogates import ExactSerializer
 
 
 def try_node(
@@ -40,7 +41,7 @@ def try_node(
             f"The graph has no node {node!r} that can be run on its own.",
             "It may have been renamed or removed, or its subgraph may appear only at run time.",
         )
-    saver = _Scratch(serde=opened.serde)
+    saver = _Scratch(serde=ExactSerializer(opened.serde))
     thread = opened.config["configurable"]["thread_id"]
     saver.seed(thread, "", start, _with_one_task(load_checkpoint(source, start), graph, name, task))
     # A subgraph with `checkpointer=True` remembers its earlier calls.
@@ -96,8 +97,7 @@ def _run(
     graph: Pregel[Any], saver: _Scratch, opened: OpenGraph, answers: list[tuple[Any, Any]]
 ) -> list[Write]:
     options: dict[str, Any] = {"context": opened.context(), "durability": "sync"}
-    with closing(tables.connect(":memory:")) as scratch, Continuity({}, keeps_budget=True).applied():
-        scratch.row_factory = sqlite3.Row
+    with closing(tables.connect_by_name(":memory:")) as scratch, Continuity({}, keeps_budget=True).applied():
         store = OverlayStore(scratch, opened.serde, "", opened.store, None)
         config: RunnableConfig = {
             "configurable": {

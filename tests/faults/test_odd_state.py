@@ -79,7 +79,7 @@ def test_odd_values_are_shown_as_they_are_and_survive_an_edit_beside_them(user, 
     assert user.shown_value("y") == given.replace("1: 'a'", "1: 'edited'")
 
 
-def test_a_lone_surrogate_reaches_the_next_node_and_its_loss_in_checkpoints_is_told(user, cli):
+def test_a_lone_surrogate_reaches_the_next_node_and_its_form_in_checkpoints_is_told(user, cli):
     user.open(ODD)
     run(user, "question")
     assert output(user) == ""
@@ -90,7 +90,7 @@ def test_a_lone_surrogate_reaches_the_next_node_and_its_loss_in_checkpoints_is_t
     user.click_step("make")
     user.act("replay")
     user.wait_idle()
-    assert user.shown_value("y") == ascii({"name": "caf?"})
+    assert user.shown_value("y") == ascii({"name": "caf\udce9"})
 
     user.act("new_thread")
     user.run_json(r'{"y": "question", "x": "\udce9"}')

@@ -1,8 +1,10 @@
 """`make` writes the value that the input names, and `read` notes what it was given."""
 
 import math
+from dataclasses import dataclass
 
-from parts import State, chain
+from langgraph.types import Send, interrupt
+from parts import Inner, State, chain, parallel
 
 
 class Touchy:
@@ -13,6 +15,11 @@ class Touchy:
 class Mute(Exception):
     def __str__(self):
         raise RuntimeError("do not ask me")
+
+
+@dataclass
+class Box:
+    names: set
 
 
 def cycle():
@@ -62,6 +69,21 @@ def make(state):
 
 def read(state):
     return {"y": ascii(state["x"])}
+
+
+def surrogates():
+    """They wait in the state, in a `Send` and in a finished task's writes while `inner` goes step by step."""
+    odd = {"names": ["caf\udce9", Box({"\ud800 é\\", "why?"})], "plain": "caf?"}
+
+    def note(key):
+        return lambda state: {"log": [state[key] == odd]}
+
+    inner = chain(Inner, a=lambda state: {}, b=lambda state: {}).compile()
+    builder = parallel(make=lambda state: {"x": odd}, inner=lambda state: inner.invoke({}) and {})
+    builder.add_node("join", note("x")).add_edge(["make", "inner"], "join")
+    builder.add_node("sent", note("y")).add_conditional_edges("join", lambda state: Send("sent", {"y": odd}))
+    builder.add_node("ask", lambda state: {"log": [state["x"] == odd, interrupt("?")]})
+    return builder.add_edge("sent", "ask")
 
 
 graph = chain(State, first=lambda state: {"log": ["first"]}, make=make, read=read).compile()

@@ -2,14 +2,17 @@
 
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import psutil
 import pytest
 
 from inspector.debugger import abilities as can
 from inspector.model.errors import UserError
-from inspector.probe.protocol import SearchMemory
+from inspector.probe.protocol import Custom, SearchMemory
+from inspector.project.program_link import Invitation
 from inspector.stores.settings import recent_projects
+from tests.support.strangers import strangers_at
 
 
 def log(user):
@@ -86,6 +89,32 @@ def test_runs_are_seen_live_and_outlast_the_window(user, console, folder, join):
     assert console.end() == 0
     user.open(folder / "console.py", "slow")
     assert user.debugger.cursor.branch.status == "finished" and log(user)[-1] == "shipped 8"
+
+
+def test_custom_events_reach_the_log_and_the_program(user, console, folder, join):
+    join(folder, console)
+    streamed = console("[each for _, each in loud.stream({}, stream_mode='custom', subgraphs=True)]")
+    assert streamed == ["halfway"] * 2
+    console("loud.invoke({})")
+
+    def announced(thread):
+        entries = user.debugger.log.since(0, "loud", thread.id)
+        return [each.event.node for each in entries if isinstance(each.event, Custom)]
+
+    expected = [["announce", "inner:announce"]] * 2
+    user.wait(lambda: list(map(announced, user.debugger.catalogue.threads("loud"))) == expected)
+
+
+def test_callers_without_the_key_get_nothing_and_do_not_keep_the_window_out(user, console, folder, join):
+    with ExitStack() as stack:
+
+        def invite_strangers_first(line):
+            stack.enter_context(strangers_at(Invitation.from_line(console(line)).address))
+            return console(line)
+
+        join(folder, invite_strangers_first)
+        console("threading.Thread(target=slow.invoke, args=({'amount': 1},)).start()")
+        user.wait(lambda: user.debugger.runs.current and user.debugger.runs.current.running["wait"])
 
 
 def test_a_short_script_leaves_its_window_open(folder, windows, qtbot):

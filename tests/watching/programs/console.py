@@ -5,7 +5,7 @@ import threading
 
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
-from shop import Till, chain, greet, price, refund, ship, stamp
+from shop import Till, announce, chain, greet, price, refund, ship, stamp
 
 import inspector
 
@@ -27,6 +27,7 @@ def answer(name, value):
 refunds = inspector.watch(refund(InMemorySaver()), "refunds")
 slow = inspector.watch(chain(price, wait, ship), "slow")
 till = inspector.watch(chain(greet, stamp, context=Till), "till")
+loud = inspector.watch(chain(announce, ("inner", chain(announce))), "loud")
 
 for line in sys.stdin:
     print(repr(eval(line)), flush=True)

@@ -56,6 +56,10 @@ def stamp(state, runtime: Runtime[Till]):
     return {"log": [runtime.context.printer(len(runtime.context.api_key))]}
 
 
+def announce(state, runtime: Runtime):
+    runtime.stream_writer("halfway")
+
+
 def refund(checkpointer):
     return chain(price, ("review", chain(greet, approve)), ship, checkpointer=checkpointer)
 

@@ -99,4 +99,9 @@ class Cells:
 
 
 def _cell(write: KeyWrite) -> Cell:
-    return Cell(write.effect, write.growth, tuple((each.task.node, each.is_lost) for each in write.writes))
+    effect = write.effect
+    if effect != "unchanged" and isinstance(write.after, Unreadable):
+        effect = "unreadable"
+    elif effect in ("replaced", "merged", "changed in place") and isinstance(write.before, Unreadable):
+        effect = "may have changed"
+    return Cell(effect, write.growth, tuple((each.task.node, each.is_lost) for each in write.writes))

@@ -7,6 +7,9 @@ from inspector.model.thread_history import ThreadHistory
 from inspector.probe.description import START, Failure
 from inspector.probe.protocol import WATCHPOINT
 
+# A store's rows look the same whether a run has stopped or is still going, so those give no reason.
+_LABELS = {("paused", "interrupt"): "waiting", ("stopped", ""): "unfinished"}
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -20,7 +23,7 @@ class Outcome:
 
 
 def status_label(status: str, reason: str) -> str:
-    return "waiting" if (status, reason) == ("paused", "interrupt") else status
+    return _LABELS.get((status, reason), status)
 
 
 def outcome_of(history: ThreadHistory, branch: int) -> Outcome:
@@ -50,6 +53,7 @@ def outcome_of(history: ThreadHistory, branch: int) -> Outcome:
         sentence = f"Watchpoint: {record.reason.removeprefix(WATCHPOINT)}. Paused{before}"
         return Outcome(label, sentence, innermost, None, can_go_on)
     sentences = {
+        "": f"Unfinished{before}",
         "breakpoint": f"Paused at a breakpoint{before}",
         "step": f"Paused{before}",
         "live_call": f"Stopped in {named}, whose model call has no recorded reply",

@@ -52,9 +52,10 @@ def test_the_inbox_holds_what_still_waits(filled):
     assert filled.inbox() == inbox
 
 
-def test_scheduled_work_without_a_reason_is_stopped(filled):
+def test_scheduled_work_without_a_reason_is_unfinished(filled):
     view = View(filled, "breakpoint")
-    assert (view.thread.status, view.outcome.sentence) == ("stopped", "Stopped before right")
+    assert (view.thread.status, view.outcome.sentence) == ("stopped", "Unfinished before right")
+    assert view.outcome.label == "unfinished"
 
 
 def test_an_update_in_the_past_is_an_edit_on_a_new_branch(filled):

@@ -11,6 +11,8 @@ import pytest
 from langgraph.types import Command
 from PySide6.QtWidgets import QDialog
 
+from inspector.debugger.cells import Cells
+from inspector.debugger.ledger import Ledger
 from inspector.model.rendering import to_json
 from tests.support import stored_threads
 from tests.support.driver import GRAPHS, Driver
@@ -251,6 +253,8 @@ def test_blame_does_not_take_a_damaged_row_for_a_removal(cli, user, app, project
         "Step 1, load: unreadable <this checkpoint is damaged>",
         'Step 4, audit: may have changed "second" (it cannot be read at the step before)',
     ]
+    cells = Cells(Ledger(user.debugger.store, user.debugger.cursor.path))
+    assert [cells.at(position, "notes").text for position in (1, 4)] == ["unreadable", "may have changed"]
 
 
 @pytest.fixture(scope="module")

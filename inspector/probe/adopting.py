@@ -9,7 +9,7 @@ from langgraph.pregel import Pregel
 
 from . import names
 from .anatomy import builder_of, graph_at, routers
-from .branching import moment_of, start_branch, start_thread
+from .branching import find_thread, moment_of, start_branch, start_thread
 from .checkpoints import save_checkpoint, serialize, with_counted_versions
 from .description import START, Failure
 from .failures import Refusal
@@ -64,23 +64,19 @@ def adopt(request: Adopt, opened: OpenGraph, database: sqlite3.Connection, graph
 def _destination(
     request: Adopt, opened: OpenGraph, database: sqlite3.Connection, graph: str
 ) -> tuple[Journal, tuple[StoredCheckpoint, ...]]:
-    known = database.execute(
-        "SELECT row FROM threads WHERE graph = ? AND id = ?", (graph, request.thread)
-    ).fetchone()
-    if known is None:
-        return Journal(
-            database, opened.serde, *start_thread(database, graph, request.thread, request.title)
-        ), request.checkpoints
+    thread = find_thread(database, graph, request.thread)
+    if thread is None:
+        started = start_thread(database, graph, request.thread, request.title)
+        return Journal(database, opened.serde, *started), request.checkpoints
     query = (
         "SELECT checkpoints.* FROM checkpoints JOIN branches ON branches.row = branch"
         " WHERE thread = ? AND checkpoints.id = ? AND namespace = '' AND copy_of IS NULL"
     )
     for index in reversed(range(len(request.checkpoints))):
-        if common := database.execute(query, (known[0], request.checkpoints[index].id)).fetchone():
-            source = Journal(database, opened.serde, known[0], common["branch"])
-            return start_branch(source, moment_of(source, ForkPoint(common["row"])), _TITLE)[
-                0
-            ], request.checkpoints[index:]
+        if common := database.execute(query, (thread, request.checkpoints[index].id)).fetchone():
+            source = Journal(database, opened.serde, thread, common["branch"])
+            journal, _ = start_branch(source, moment_of(source, ForkPoint(common["row"])), _TITLE)
+            return journal, request.checkpoints[index:]
     raise Refusal(
         f"The workspace has a thread {request.thread} that shares no nearby step with the store's.",
         "Delete it there, then fork again.",
@@ -130,17 +126,10 @@ def _add_task(
     journal: Journal, stored: StoredCheckpoint, task: StoredTask, graph: Pregel[Any], serde: VettedSerializer
 ) -> None:
     writes = [(channel, serde.loads_typed(value)) for channel, value in task.writes]
-    notes, special, owner = (
-        TaskNotes(task.node, task.caller, ended=task.ended, is_graph=task.is_graph),
-        dict(writes),
-        names.owner_of(stored.namespace),
-    )
+    notes = TaskNotes(task.node, task.caller, ended=task.ended, is_graph=task.is_graph)
+    special, owner = dict(writes), names.owner_of(stored.namespace)
     output = [write for write in writes if names.is_state(write[0]) or names.is_routing(write[0])]
-    routes = [
-        (names.node_id(owner, names.route_target(*write)), write[0] == names.SENDS)
-        for write in output
-        if names.is_routing(write[0])
-    ]
+    routes = names.routes(owner, output)
     notes.gotos = _gotos(graph_at(graph, owner), task.node, [target for target, _ in routes])
     if task.status == "done":
         kept = [

@@ -32,6 +32,11 @@ def start_thread(database: sqlite3.Connection, graph: str, thread: str, title: s
     return row, _add_branch(database, row, MAIN, MAIN, None)
 
 
+def find_thread(database: sqlite3.Connection, graph: str, thread: str) -> int | None:
+    found = database.execute("SELECT row FROM threads WHERE graph = ? AND id = ?", (graph, thread)).fetchone()
+    return found[0] if found else None
+
+
 def start_over(database: sqlite3.Connection, thread: int, title: str) -> int:
     """A branch that shares no step with the thread's others."""
     return _add_branch(database, thread, f"start-{_count_branches(database, thread)}", title, None)

@@ -12,7 +12,7 @@ from langgraph.checkpoint.base import Checkpoint
 from . import names
 from .blobs import Serialized, Write
 from .failures import Refusal
-from .journal import Journal
+from .journal import Journal, json_list
 
 
 class Unstorable(Refusal):
@@ -74,7 +74,7 @@ def save_checkpoint(
         owner=owner,
         host_checkpoint=_host_checkpoint(namespace, metadata),
         host_task=host_task,
-        next=json.dumps(scheduled or [names.node_id(owner, name) for name in names.scheduled(values)]),
+        next=json_list(*scheduled or (names.node_id(owner, name) for name in names.scheduled(values))),
         changed=_changed(journal, parent, state, metadata),
         edited=None if edited is None else json.dumps(edited),
         state=json.dumps(state),
@@ -84,6 +84,7 @@ def save_checkpoint(
     journal.database.execute(
         "UPDATE branches SET checkpoints = checkpoints + 1 WHERE row = ?", (journal.branch,)
     )
+    journal.latest = checkpoint["id"], state
 
 
 def amend_checkpoint(
@@ -100,6 +101,7 @@ def amend_checkpoint(
         "UPDATE checkpoints SET state = ?, changed = ?, next = ? WHERE row = ?",
         (json.dumps(state), _changed(journal, row["parent"], state, {}), json.dumps(nodes), row["row"]),
     )
+    journal.latest = row["id"], state
 
 
 def load_checkpoint(journal: Journal, row: sqlite3.Row) -> Checkpoint:
@@ -140,11 +142,13 @@ def _host_checkpoint(namespace: str, metadata: Mapping[str, Any]) -> str | None:
 
 
 def _changed(journal: Journal, parent: str | None, state: dict[str, int], metadata: Mapping[str, Any]) -> str:
-    row = journal.find(parent)
-    before = json.loads(row["state"]) if row else {}
+    if journal.latest and journal.latest[0] == parent:
+        before = journal.latest[1]
+    else:
+        before = json.loads(row["state"]) if (row := journal.find(parent)) else {}
     to_come = metadata.get(names.DELTA_COUNTERS, {}).keys() - state.keys()
-    return json.dumps(
-        [key for key in state | before if state.get(key) != before.get(key) and key not in to_come]
+    return json_list(
+        *(key for key in state | before if state.get(key) != before.get(key) and key not in to_come)
     )
 
 

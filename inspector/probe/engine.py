@@ -5,6 +5,7 @@ import contextvars
 from collections.abc import Awaitable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, contextmanager, suppress
+from functools import cached_property
 from typing import Any, TypeVar
 
 from .control import RunControl
@@ -14,9 +15,15 @@ T = TypeVar("T")
 
 class Engine:
     def __init__(self) -> None:
-        # Async clients that users' modules create are bound to the first loop that uses them.
-        self._loop = asyncio.new_event_loop()
         self._context: contextvars.Context | None = None
+
+    @cached_property
+    def _loop(self) -> asyncio.AbstractEventLoop:
+        """Made once the project is imported, which may choose the kind, as psycopg needs on Windows.
+
+        Async clients that users' modules create are bound to the first loop that uses them.
+        """
+        return asyncio.new_event_loop()
 
     def wait(self, work: Awaitable[T]) -> T:
         return self._loop.run_until_complete(self._start(work))

@@ -4,8 +4,9 @@ import json
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache, lru_cache
 from typing import Any
 
 from langgraph.checkpoint.serde.base import SerializerProtocol
@@ -18,6 +19,17 @@ from .exact_copies import ExactCopies
 from .failures import Refusal
 from .notebook import TaskNotes
 from .protocol import Answer, RunEnded
+
+
+@lru_cache
+def json_list(*items: Hashable) -> str:
+    """A loop gives the same short lists step after step."""
+    return json.dumps(items)
+
+
+@cache
+def _insertion(table: str, *columns: str) -> str:
+    return f"INSERT OR REPLACE INTO {table} (branch, {', '.join(columns)}) VALUES (?{', ?' * len(columns)})"
 
 
 class Journal:
@@ -33,6 +45,8 @@ class Journal:
         self.exact = ExactCopies(self.blobs, serde)
         # By key, the latest string with its stored form. Unlike other values, it cannot change in place.
         self.texts: dict[str, tuple[str, Serialized]] = {}
+        # The id of the checkpoint saved last, with the blob of each key. The next is compared with it.
+        self.latest: tuple[str, dict[str, int]] | None = None
         self.lock = threading.RLock()
 
     @contextmanager
@@ -43,11 +57,11 @@ class Journal:
                     yield
             except BaseException:
                 self.blobs.forget()
+                self.latest = None
                 raise
 
     def insert(self, table: str, **columns: Any) -> int:
-        marks = ", ".join("?" * len(columns))
-        statement = f"INSERT OR REPLACE INTO {table} (branch, {', '.join(columns)}) VALUES (?, {marks})"
+        statement = _insertion(table, *columns)
         return self.database.execute(statement, (self.branch, *columns.values())).lastrowid or 0
 
     def begin_run(self, record: str, code: str, *, is_recorded: bool = True) -> None:
@@ -88,13 +102,13 @@ class Journal:
             ended=ended,
             seconds=notes.started and ended - notes.started,
             tokens=notes.tokens,
-            keys=json.dumps(list(dict.fromkeys(key for key, _ in writes if names.is_state(key)))),
-            routes=json.dumps(routes),
+            keys=json_list(*dict.fromkeys(key for key, _ in writes if names.is_state(key))),
+            routes=json_list(*routes),
             gotos=notes.gotos,
             is_graph=notes.is_graph,
             run=self.run,
-            decisions=json.dumps(notes.decisions),
-            dropped=json.dumps(notes.dropped),
+            decisions=json_list(*notes.decisions),
+            dropped=json_list(*notes.dropped),
             swallowed=notes.interrupted and status == "done",
             failure=failure and wire.dumps(failure),
             writes=written or None,

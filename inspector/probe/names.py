@@ -1,6 +1,7 @@
 """LangGraph's private names for channels, namespaces and tasks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, lru_cache
 from typing import Any
 
 from .description import END, START
@@ -23,7 +24,7 @@ RESUMING_KEY = "__pregel_resuming"
 TASK_ID_KEY = "__pregel_task_id"
 SEND_KEY = "__pregel_send"
 READ_KEY = "__pregel_read"
-# Ours, in a checkpoint's metadata.
+# Ours, in a checkpoint's metadata: the step after which the loop would hit its recursion limit.
 LAST_STEP = "last_step"
 DELTA_COUNTERS = "counters_since_delta_snapshot"
 
@@ -36,6 +37,7 @@ _BOOKKEEPING = (ERROR, HANDLED_ERROR, INTERRUPT, RESUME, NO_WRITES, PUSH)
 KEY_LABELS = {START: "input", END: "output", PREVIOUS: "previous", RETURN: "result"}
 
 
+@cache
 def is_routing(channel: str) -> bool:
     return channel == SENDS or channel.startswith((_BRANCH, _JOIN))
 
@@ -44,12 +46,22 @@ def is_join(channel: str) -> bool:
     return channel.startswith(_JOIN)
 
 
+@cache
 def is_state(channel: str) -> bool:
     return not is_routing(channel) and channel not in _BOOKKEEPING
 
 
 def route_target(channel: str, value: Any) -> str:
     return str(value.node) if channel == SENDS else channel.rpartition(":")[2]
+
+
+def routes(owner: str, writes: Iterable[tuple[str, Any]]) -> list[tuple[str, bool]]:
+    """Each node that a task's writes schedule, and whether by a `Send`."""
+    return [
+        (node_id(owner, route_target(channel, value)), channel == SENDS)
+        for channel, value in writes
+        if is_routing(channel)
+    ]
 
 
 def scheduled(channel_values: Mapping[str, Any]) -> Iterator[str]:
@@ -68,6 +80,7 @@ def scheduled(channel_values: Mapping[str, Any]) -> Iterator[str]:
     yield from (send.node for send in channel_values.get(SENDS, ()))
 
 
+@lru_cache
 def owner_of(namespace: str) -> str:
     """The id of the node that a namespace lies in. A number marks a node's second or later subgraph."""
     nodes: list[str] = []

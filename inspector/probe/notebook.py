@@ -24,7 +24,7 @@ class TaskNotes:
     gotos: int = 0
     is_graph: bool = False
     # Each of its routers, with what that answered.
-    decisions: list[tuple[str, list[str]]] = field(default_factory=list)
+    decisions: list[tuple[str, tuple[str, ...]]] = field(default_factory=list)
     dropped: list[str] = field(default_factory=list)
     # `interrupt()` raised in it.
     interrupted: bool = False

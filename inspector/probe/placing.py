@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from langgraph.checkpoint.serde.base import SerializerProtocol
 
-from .branching import moment_of, start_branch, start_over, start_thread
+from .branching import find_thread, moment_of, start_branch, start_over, start_thread
 from .journal import Journal
 from .protocol import ForkPoint
 
@@ -38,14 +38,14 @@ def place_run(
     is_alone: bool,
 ) -> Journal:
     """Unless it `is_alone`, something else is running the thread, and it must have a branch of its own."""
-    known = database.execute("SELECT row FROM threads WHERE graph = ? AND id = ?", (graph, thread)).fetchone()
+    known = find_thread(database, graph, thread)
     if known is None:
         return Journal(database, serde, *start_thread(database, graph, thread, title))
-    link = _link(database, known[0], origin) if origin else None
+    link = _link(database, known, origin) if origin else None
     if origin is None or link is None:
         # A checkpointer in memory forgets its threads between two runs of a script.
-        return Journal(database, serde, known[0], start_over(database, known[0], title))
-    source = Journal(database, serde, known[0], link["branch"])
+        return Journal(database, serde, known, start_over(database, known, title))
+    source = Journal(database, serde, known, link["branch"])
     if link["id"] != origin.id:
         is_next = link["id"] == origin.parent
         title = "changed by the program" if is_next else "after steps that were not watched"

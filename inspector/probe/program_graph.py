@@ -1,6 +1,5 @@
 """A graph that lives in a running program, served to the window like one that a probe has loaded."""
 
-import linecache
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,7 +11,6 @@ from langgraph.pregel import Pregel
 
 from . import tables
 from .control import RunControl
-from .description import GraphDescription
 from .engine import Engine
 from .failures import Refusal
 from .loaded_graph import LoadedGraph, OpenGraph
@@ -31,7 +29,7 @@ class ProgramGraph:
         self.name = load.graph.name
         self.load = load
         self.graph: Pregel[Any] = untapped(graph)
-        self.provenance = _CellProvenance(self.name)
+        self.provenance = Provenance(self.name, has_cells=True)
         self.description = self.provenance.describe(self.graph)
 
     def connect(self) -> sqlite3.Connection:
@@ -74,15 +72,3 @@ class _LiveGraph(LoadedGraph):
     def open(self, thread: str = "", settings: RunSettings | None = None) -> Iterator[OpenGraph]:
         with super().open(thread, settings) as opened:
             yield replace(opened, replying=replying_here)
-
-
-class _CellProvenance(Provenance):
-    """IPython in a terminal names its cells as Python names code that has no source."""
-
-    def describe(self, graph: Pregel[Any]) -> GraphDescription:
-        description = super().describe(graph)
-        for node in description.topology.nodes:
-            for span in filter(None, (node.source, *(span for _, span in node.related))):
-                if span.path.startswith("<") and span.path not in self._texts:
-                    self._texts[span.path] = "".join(linecache.getlines(span.path))
-        return description

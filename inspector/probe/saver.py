@@ -112,17 +112,17 @@ class BranchSaver(BaseCheckpointSaver[int]):
         values = dict(checkpoint["channel_values"])
         for key, value in self._notebook.starting_values.get(names.owner_of(namespace), {}).items():
             values.setdefault(key, value)
+        if loop := self._loops.get(namespace):
+            metadata = {**metadata, names.LAST_STEP: loop.stop}  # type: ignore[misc]
         if metadata["source"] == "loop" and not namespace:
-            # Nothing is under way, so these are of tasks whose writes nobody saves.
+            # Nothing is under way. LangGraph's set, too, would grow for as long as the run lasts.
             self._notebook.tasks.clear()
+            getattr(loop, "_written_task_ids", set()).clear()
         with self._journal.transaction():
             save_checkpoint(
                 self._journal,
                 {**checkpoint, "channel_values": values},
-                # The step after which the loop would hit its recursion limit.
-                {**metadata, names.LAST_STEP: loop.stop}
-                if (loop := self._loops.get(namespace))
-                else metadata,
+                metadata,
                 namespace=namespace,
                 parent=configurable.get("checkpoint_id"),
                 host_task=configurable.get(names.TASK_ID_KEY),
@@ -162,11 +162,6 @@ class BranchSaver(BaseCheckpointSaver[int]):
                 for interrupt in channels[names.INTERRUPT]:
                     self._journal.add_interrupt(checkpoint, task_id, notes.node, depth, interrupt)
                 return
-            routes = [
-                (names.node_id(owner, names.route_target(channel, value)), channel == names.SENDS)
-                for channel, value in writes
-                if names.is_routing(channel)
-            ]
             handled = self._describe(channels[names.ERROR]) if names.ERROR in channels else None
             row = self._journal.add_task(
                 checkpoint,
@@ -175,7 +170,7 @@ class BranchSaver(BaseCheckpointSaver[int]):
                 "done",
                 path=task_path,
                 writes=stored,
-                routes=routes,
+                routes=names.routes(owner, writes),
                 failure=handled,
             )
             keep_exact_writes(self._journal, row, writes, stored, notes.node)

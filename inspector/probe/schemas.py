@@ -30,8 +30,11 @@ def key_types(graph: Pregel[Any]) -> dict[str, Any]:
 
 
 def holds_messages(graph: Pregel[Any], key: str, annotation: Any) -> bool:
-    reducer = reducer_of(graph.channels.get(key))
-    return "messages" in getattr(reducer, "__name__", "") or is_message_list(annotation)
+    return converts_messages(graph, key) or is_message_list(annotation)
+
+
+def converts_messages(graph: Pregel[Any], key: str) -> bool:
+    return "messages" in getattr(reducer_of(graph.channels.get(key)), "__name__", "")
 
 
 def is_message_list(annotation: Any) -> bool:

@@ -43,7 +43,6 @@ from .protocol import (
     RunSettings,
     SearchMemory,
     StoredDelta,
-    Tried,
     TryNode,
     Warm,
 )
@@ -183,7 +182,7 @@ class Session:
                 )
             try:
                 with opened.replying(replies_for(source, request.reuse, CallKeys(request.reuse))):
-                    return Tried(*try_node(source, start, request.node, task, opened))
+                    return try_node(source, start, request.node, task, opened)
             except LiveCall:
                 raise Refusal("The node makes a model call that no recorded reply answers.") from None
 

@@ -8,6 +8,8 @@ from typing import Any
 from .definitions import Definition, definition_of
 from .description import SourceSpan
 
+_HOLDERS = ("func", "afunc", "coroutine", "bound")
+
 
 def function_of(runnable: Any) -> Any:
     """The user's function or class, out of LangGraph's wrappers."""
@@ -16,19 +18,12 @@ def function_of(runnable: Any) -> Any:
             runnable = runnable.func
         elif inspect.isroutine(runnable):
             return inspect.unwrap(runnable)
-        elif inner := next(filter(None, (vars_of(runnable).get(name) for name in _HOLDERS)), None):
+        elif inner := next(filter(None, map(getattr(runnable, "__dict__", {}).get, _HOLDERS)), None):
             runnable = inner
         else:
             break
     call = inspect.getattr_static(type(runnable), "__call__", None)
     return call if inspect.isfunction(call) else type(runnable)
-
-
-_HOLDERS = ("func", "afunc", "coroutine", "bound")
-
-
-def vars_of(value: Any) -> dict[str, Any]:
-    return getattr(value, "__dict__", {})
 
 
 def span_of(runnable: Any) -> SourceSpan | None:

@@ -96,6 +96,8 @@ def connect(path: Path | str) -> sqlite3.Connection:
             raise NewerFormat
         # With a write-ahead log this loses nothing when a process is killed, and spares a sync at each step.
         connection.execute("PRAGMA synchronous = NORMAL")
+        # Folding the log in does sync, and by default a fast run would do that every 80 steps.
+        connection.execute("PRAGMA wal_autocheckpoint = 4000")
     except BaseException:
         connection.close()
         raise

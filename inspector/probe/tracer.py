@@ -236,10 +236,10 @@ def _name(serialized: Any, details: dict[str, Any]) -> str:
     return str(details.get("name") or (serialized or {}).get("name") or "unnamed")
 
 
-def _answers(returned: Any) -> list[str]:
+def _answers(returned: Any) -> tuple[str, ...]:
     answers = returned if isinstance(returned, list | tuple) else [returned]
     texts = (
         f"Send({each.node})" if isinstance(each, Send) else str(getattr(each, "value", each))[:200]
         for each in answers
     )
-    return list(dict.fromkeys(texts))[:_MOST_ANSWERS]
+    return tuple(dict.fromkeys(texts))[:_MOST_ANSWERS]

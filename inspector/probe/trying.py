@@ -26,14 +26,13 @@ from .failures import Refusal
 from .journal import Journal
 from .loaded_graph import OpenGraph
 from .memory import OverlayStore
-from .protocol import ForkPoint
+from .protocol import ForkPoint, Tried
 from .surrogates import ExactSerializer
 
 
 def try_node(
     source: Journal, start: sqlite3.Row, node: str, task: sqlite3.Row | None, opened: OpenGraph
-) -> tuple[tuple[tuple[str, bytes], ...], tuple[str, ...], tuple[bytes, ...]]:
-    """Its writes, the nodes that it would schedule, and what it asked that had no recorded answer."""
+) -> Tried:
     owner, _, name = node.rpartition(":")
     graph = graph_at(opened.graph, owner)
     if graph is None or name not in graph.nodes or owner != start["owner"]:
@@ -55,11 +54,9 @@ def try_node(
         return _handed_over(handover.args[0], owner.rpartition(":")[0])
     if error := dict(written).get(names.ERROR):
         raise error
-    return (
+    return Tried(
         tuple((key, packed(value)) for key, value in written if names.is_state(key)),
-        tuple(
-            names.node_id(owner, names.route_target(*each)) for each in written if names.is_routing(each[0])
-        ),
+        tuple(target for target, _ in names.routes(owner, written)),
         tuple(packed(each.value) for each in dict(written).get(names.INTERRUPT, ())),
     )
 
@@ -146,12 +143,10 @@ def _take_answer(answers: list[tuple[Any, Any]], question: Any) -> Any:
     return answers.pop(next((at for at, each in enumerate(answers) if each[0] == question), 0))[1]
 
 
-def _handed_over(
-    command: Command[Any], owner: str
-) -> tuple[tuple[tuple[str, bytes], ...], tuple[str, ...], tuple[bytes, ...]]:
+def _handed_over(command: Command[Any], owner: str) -> Tried:
     targets = command.goto if isinstance(command.goto, list | tuple) else [command.goto]
     routes = (each.node if isinstance(each, Send) else str(each) for each in targets)
-    return (
+    return Tried(
         tuple((key, packed(value)) for key, value in command._update_as_tuples()),
         tuple(names.node_id(owner, each) for each in routes if each != END),
         (),

@@ -7,10 +7,10 @@ from langgraph.graph.message import add_messages
 from langgraph.pregel import Pregel
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
-from .anatomy import builder_of, reducer_of
+from .anatomy import builder_of
 from .description import START
 from .failures import Refusal
-from .schemas import holds_messages, is_message_list, key_types
+from .schemas import converts_messages, holds_messages, is_message_list, key_types
 
 _JSON_SCALARS = (str, int, float, bool, type(None))
 
@@ -23,7 +23,7 @@ def typed_input(graph: Pregel[Any], value: Any) -> Any:
     if not isinstance(value, dict):
         return value
     return {
-        key: item if _converts_messages(graph, key) else _lenient(item, types.get(key, Any))
+        key: item if converts_messages(graph, key) else _lenient(item, types.get(key, Any))
         for key, item in value.items()
     }
 
@@ -52,10 +52,6 @@ def check_state(graph: Pregel[Any], values: dict[str, Any], edited: list[str]) -
             for fault in error.errors():
                 if not fault["loc"] or fault["loc"][0] in edited:
                     raise Refusal(_fault(fault["loc"], fault["msg"]).lstrip(".: ")) from None
-
-
-def _converts_messages(graph: Pregel[Any], key: str) -> bool:
-    return "messages" in getattr(reducer_of(graph.channels.get(key)), "__name__", "")
 
 
 def _messages(key: str, value: Any) -> Any:

@@ -25,7 +25,7 @@ class Connection(Protocol):
 
 
 def dumps(message: object) -> str:
-    return json.dumps(_plain(message), separators=(",", ":"))
+    return json.dumps(_plain(message), separators=(",", ":"), check_circular=False)
 
 
 def loads(text: str | bytes) -> Any:
@@ -36,15 +36,19 @@ def _plain(value: Any) -> Any:
     """Every JSON object is a tag with its content, so users' data cannot pass for a message."""
     if isinstance(value, _SCALARS):
         return value
+    if (kind := type(value).__name__) in _TYPES:
+        # Most fields are scalars, and a fast run sends many thousands a second.
+        fields = vars(value).items()
+        return {
+            kind: [each if isinstance(each[1], _SCALARS) else (each[0], _plain(each[1])) for each in fields]
+        }
     if isinstance(value, list):
         return [_plain(item) for item in value]
     if isinstance(value, tuple):
         return {"tuple": [_plain(item) for item in value]}
     if isinstance(value, dict):
         return {"dict": [[key, _plain(item)] for key, item in value.items()]}
-    if isinstance(value, bytes):
-        return {"bytes": base64.b64encode(value).decode()}
-    return {type(value).__name__: [(name, _plain(item)) for name, item in vars(value).items()]}
+    return {"bytes": base64.b64encode(value).decode()}
 
 
 def _typed(tagged: dict[str, Any]) -> Any:

@@ -1,15 +1,4 @@
-import pytest
-
-from tests.support.driver import GRAPHS, INTERPRETERS, Driver
-
-
-@pytest.fixture(scope="module", params=INTERPRETERS)
-def drive(request, tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("GRAPH_INSPECTOR_HOME", str(tmp_path_factory.mktemp("home")))
-        driver = Driver(f"{GRAPHS / 'cases.py'}:make", INTERPRETERS[request.param])
-    yield driver
-    driver.debugger.close()
+"""What the probe stores of a run, and what it lets go."""
 
 
 def test_lone_surrogates_outlast_our_pauses_and_forks_but_not_an_interrupt(drive):

@@ -25,10 +25,13 @@ class FileWatch:
     def _watch(self) -> None:
         from watchfiles import watch
 
-        def matters(_: object, path: str) -> bool:
-            return path in self.files or (self.any_module and path.endswith(".py"))
+        # A linked file is saved where it really is, and macOS reports only real paths.
+        files = self.files.union(map(os.path.realpath, self.files))
 
-        if folders := [each for each in set(map(os.path.dirname, self.files)) if os.path.isdir(each)]:
+        def matters(_: object, path: str) -> bool:
+            return path in files or (self.any_module and path.endswith(".py"))
+
+        if folders := [each for each in set(map(os.path.dirname, files)) if os.path.isdir(each)]:
             options = {"step": _QUIET_MS, "debounce": _LONGEST_BURST_MS, "recursive": False}
             for _ in watch(*folders, watch_filter=matters, stop_event=self._closed, **options):  # type: ignore[arg-type]
                 self._on_save()

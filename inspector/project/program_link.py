@@ -25,7 +25,7 @@ _LONGEST_JOIN = 1
 
 
 def has_display() -> bool:
-    return sys.platform != "linux" or any(
+    return sys.platform in ("win32", "darwin") or any(
         map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
     )
 

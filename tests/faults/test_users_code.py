@@ -1,5 +1,6 @@
 import json
 import subprocess
+from contextlib import suppress
 
 import psutil
 
@@ -30,8 +31,11 @@ class Deed:
         return not any(map(is_alive, self._processes))
 
     def find_processes(self):
-        """The graph's own, then the one that it started."""
-        self._processes = [psutil.Process(int(pid)) for pid in self.notes.read_text().split()[-2:]]
+        """The graph's own, then the one that it started, if they still exist."""
+        self._processes = []
+        for pid in self.notes.read_text().split()[-2:]:
+            with suppress(psutil.NoSuchProcess):
+                self._processes.append(psutil.Process(int(pid)))
         return self._processes
 
 
@@ -49,8 +53,9 @@ def test_code_that_ends_its_process_fails_the_run_and_runs_again_only_when_asked
     deeds = [Deed(name, tmp_path) for name in causes]
     for deed, (name, cause) in zip(deeds, causes.items(), strict=True):
         begin(user, deed)
+        processes = deed.find_processes()
         if name == "block":
-            deed.find_processes()[0].kill()
+            processes[0].kill()
         user.wait_idle()
         card = user.dock.run_failure
         assert card.isVisible() and card.title.text() == "Failed in act", name
@@ -59,7 +64,7 @@ def test_code_that_ends_its_process_fails_the_run_and_runs_again_only_when_asked
         if name == "segfault":
             user.press("Full traceback")
             assert "misbehaving.py" in card.view.traceback.toPlainText()
-    user.wait(lambda: deeds[-1].is_cleared_up)
+    user.wait(lambda: all(deed.is_cleared_up for deed in deeds))
     assert [deed.ran for deed in deeds] == [["before", "act"]] * len(deeds)
     user.press("Retry")
     user.wait(lambda: deeds[-1].ran == ["before", "act", "act"])
@@ -67,7 +72,7 @@ def test_code_that_ends_its_process_fails_the_run_and_runs_again_only_when_asked
 
 def test_code_that_never_returns_is_stopped_with_the_process_that_it_started(user, tmp_path):
     user.open(MISBEHAVING)
-    for name in ("spin", "flood"):
+    for name in ("spin", "block", "flood"):
         deed = Deed(name, tmp_path)
         begin(user, deed)
         deed.find_processes()

@@ -4,6 +4,7 @@ import sqlite3
 import subprocess
 from contextlib import closing
 
+import psutil
 import pytest
 
 from tests.support.processes import command
@@ -15,10 +16,11 @@ SOURCE = """
         wait_for: str
         fill: bool
         folder: str
+        process: int
         log: Annotated[list, operator.add]
         load: bytes
     def first(state):
-        return {"log": ["first"], "folder": os.getcwd()}
+        return {"log": ["first"], "folder": os.getcwd(), "process": os.getpid()}
     def second(state):
         while not os.path.exists(state.get("wait_for", os.sep)):
             time.sleep(0.01)
@@ -55,13 +57,34 @@ def test_a_full_disk_fails_the_run_which_goes_on_once_there_is_room(cli, project
     assert cli("run", bot, "--thread", "t")["state"]["log"] == BOTH
 
 
-def test_two_windows_and_the_command_line_share_a_project(user, qtbot, cli, project, tmp_path):
-    bot, gate = project(SOURCE), tmp_path / "gate"
+def start_waiting(user, bot, gate, **more):
     user.open(bot)
     user.press("JSON", user.dock.composer)
-    user.type(user.dock.composer.editor.json.edit, json.dumps({"wait_for": str(gate)}))
+    user.type(user.dock.composer.editor.json.edit, json.dumps({"wait_for": str(gate), **more}))
     user.click(user.dock.composer.send_button)
     user.wait(lambda: "second" in user.debugger.runs.current.running)
+
+
+@pytest.mark.skipif(not hasattr(psutil.Process, "rlimit"), reason="It limits a process that is running.")
+def test_the_window_tells_of_a_full_disk_and_goes_on_when_asked(user, project, tmp_path):
+    start_waiting(user, project(SOURCE), tmp_path / "gate", fill=True)
+    user.wait(lambda: user.shown_value("log") == ["first"])
+    probe = psutil.Process(user.shown_value("process"))
+    room = probe.rlimit(psutil.RLIMIT_FSIZE)
+    probe.rlimit(psutil.RLIMIT_FSIZE, (2**20, room[1]))
+    (tmp_path / "gate").touch()
+    user.wait_idle()
+    assert "disk may be full" in user.dock.run_failure.view.advice.text()
+    assert user.shown_value("log") == ["first"]
+    probe.rlimit(psutil.RLIMIT_FSIZE, room)
+    user.press("Retry")
+    user.wait_idle()
+    assert user.shown_value("log") == BOTH
+
+
+def test_two_windows_and_the_command_line_share_a_project(user, qtbot, cli, project, tmp_path):
+    bot, gate = project(SOURCE), tmp_path / "gate"
+    start_waiting(user, bot, gate)
     thread = user.debugger.cursor.thread.id
     other = User(qtbot)
     try:

@@ -52,6 +52,7 @@ class ProjectGraphs(Graphs):
         self._loaded: dict[str, Loaded] = {}
         self._watch: FileWatch | None = None
         self._was_saved = False
+        self.reloads = 0
         self._learn_secrets()
 
     @property
@@ -83,6 +84,7 @@ class ProjectGraphs(Graphs):
 
     def reload(self) -> None:
         """Reads the project again too. If that fails, the last good graph stays."""
+        self.reloads += 1
         try:
             self.project = open_target(self.project.target)
         except UserError as error:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
@@ -27,6 +28,9 @@ class _Watcher:
 
 class Link(QObject):
     notice = Signal(str)
+    # Unlike a notice, it outlasts the next command.
+    alert = Signal(str)
+    informed = Signal(str, str, object)
     node_selected = Signal(object)
     # A path into the state at the cursor, to be shown in the State tab.
     value_requested = Signal(object)
@@ -92,6 +96,10 @@ class Link(QObject):
             self.notice.emit(str(error))
             return False
         return True
+
+    def inform(self, text: str, action_caption: str = "", action: Callable[[], object] | None = None) -> None:
+        """For a moment, and with a button if there is an `action`."""
+        self.informed.emit(text, action_caption, action and partial(self.attempt, action))
 
     def show_value(self, path: ValuePath) -> None:
         if path != self.shown_value:

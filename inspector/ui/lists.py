@@ -72,7 +72,8 @@ class RowList(QListView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
             self.setCurrentIndex(self.currentIndex())
-            self.entered_on.emit(self.items[self.currentIndex().row()])
+            if not event.isAutoRepeat():
+                self.entered_on.emit(self.items[self.currentIndex().row()])
         else:
             super().keyPressEvent(event)
 

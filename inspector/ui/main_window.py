@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 APP_NAME = "Graph Inspector"
 _PREFERRED_SIZE = QSize(1600, 1000)
+# Room for the title bar and the borders, whose size is not known before the window is shown.
+_FRAME = QSize(16, 48)
 _OPENABLE = "Graphs, stores and recordings (*.py *.json *.db *.sqlite *.sqlite3 *.graphrec)", "All files (*)"
 
 
@@ -49,7 +51,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowTitle(APP_NAME)
         if not self.restoreGeometry(QByteArray.fromHex(self._remembered.get("geometry", "").encode())):
-            self.resize(self.screen().availableSize().boundedTo(_PREFERRED_SIZE))
+            self.resize((self.screen().availableSize() - _FRAME).boundedTo(_PREFERRED_SIZE))
 
     def open(self, target: str, graph: str | None = None) -> None:
         def load() -> None:
@@ -69,9 +71,10 @@ class MainWindow(QMainWindow):
 
     def show_project(self, debugger: Debugger) -> None:
         self._clear()
-        self.project = ProjectView(debugger, self.menus, self._remembered, self.width())
+        self.project = ProjectView(debugger, self.menus, self._remembered, self.size())
         link = self.project.link
         link.notice.connect(self.notice.say)
+        link.alert.connect(self.notice.alert)
         link.watch(None, ~Change.TOKENS & ~Change.LOG, self.menus.refresh)
         link.watch(None, Change.GRAPH, self._retitle)
         self.project.canvas_panel.canvas.drawn.connect(self._retitle)

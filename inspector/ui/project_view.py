@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
@@ -19,6 +19,7 @@ from inspector.ui.panels.details import Details
 from inspector.ui.panels.sidebar import Sidebar
 from inspector.ui.panels.top_bar import TopBar
 from inspector.ui.timeline.history_panel import HistoryPanel
+from inspector.ui.toast import Toast
 from inspector.ui.widgets import column, frame
 
 if TYPE_CHECKING:
@@ -28,8 +29,10 @@ if TYPE_CHECKING:
     from inspector.ui.presenting.presenter import Presenter
 
 _SIZES = {"sidebar": 236, "details": 440, "history": 320}
-_NARROW_SIZES = {"sidebar": 204, "details": 380, "history": 208}
-_WIDE = 1450
+_LEAST_SIZES = {"sidebar": 204, "details": 380, "history": 208}
+_WIDE = 1400
+# What the canvas and the dock keep before the history grows beyond its least.
+_HEIGHT_ABOVE_HISTORY = 580
 _HANDLE = 1
 
 
@@ -41,7 +44,7 @@ class ProjectView(QWidget):
     history: HistoryPanel
 
     def __init__(
-        self, debugger: Debugger, menus: "Menus", remembered: Mapping[str, Value], width: int
+        self, debugger: Debugger, menus: "Menus", remembered: Mapping[str, Value], size: QSize
     ) -> None:
         super().__init__()
         self.debugger = debugger
@@ -69,13 +72,15 @@ class ProjectView(QWidget):
             "details": (self._across, 2),
             "history": (self._down, 1),
         }
-        self._sizes = {**(_SIZES if width >= _WIDE else _NARROW_SIZES), **remembered.get("panels", {})}
+        self._sizes = {**_usual_sizes(size), **remembered.get("panels", {})}
         self.history.keys.setChecked(remembered.get("grid", True))
         self._across.setSizes([self._sizes["sidebar"], 1, self._sizes["details"]])
         self._down.setSizes([1, self._sizes["history"]])
         page = column(self.top_bar, gap=0)
         page.addWidget(self._down, 1)
         self.setLayout(page)
+        self.toast = Toast(self)
+        link.informed.connect(self.toast.say)
         link.environment_requested.connect(lambda: link.attempt(self._show_environment))
         link.value_requested.connect(lambda path: link.attempt(lambda: self.show_state().select(path)))
         link.blame_requested.connect(lambda: link.attempt(self.show_state().detail.show_blame))
@@ -151,6 +156,7 @@ class ProjectView(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Sizes from a larger window or screen must leave room for the canvas."""
+        self.toast.place()
         widest = {"sidebar": self.width() // 4, "details": self.width() // 2, "history": self.height() // 2}
         for name, most in widest.items():
             if self._size(name) > most:
@@ -188,7 +194,7 @@ class ProjectView(QWidget):
             self.debugger.remember()
 
     def _fit_history(self, has_grid: bool) -> None:
-        sizes = _SIZES if self.width() >= _WIDE else _NARROW_SIZES
+        sizes = _usual_sizes(self.window().size())
         low = self.history.height_without_grid + self.inputs.height() - self.history.height()
         self._resize("history", sizes["history"] if has_grid else low)
 
@@ -202,6 +208,11 @@ class ProjectView(QWidget):
         sizes[1 if splitter is self._across else 0] += sizes[index] - size
         sizes[index] = size
         splitter.setSizes(sizes)
+
+
+def _usual_sizes(window: QSize) -> dict[str, int]:
+    history = min(max(window.height() - _HEIGHT_ABOVE_HISTORY, _LEAST_SIZES["history"]), _SIZES["history"])
+    return {**(_SIZES if window.width() >= _WIDE else _LEAST_SIZES), "history": history}
 
 
 def _splitter(orientation: Qt.Orientation, stretching: int, *widgets: QWidget) -> QSplitter:

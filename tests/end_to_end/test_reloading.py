@@ -30,10 +30,12 @@ def test_edit_the_last_node_and_replay_with_one_request(user, project):
         user.wait(lambda: graphs.current.changed_nodes and not graphs.current.is_loading)
         assert graphs.current.changed_nodes == {"four"}
         assert (user.debugger.cursor.position, user.view.canvas_panel.canvas.view.zoom) == (0, zoom)
+        assert user.view.toast.text.text().startswith("Reloaded.")
+        user.debugger.go_to(None)
 
         server.requests.clear()
         user.debugger.preferences.set("reuse", "on")
-        user.act("replay")
+        user.press("Replay the turn", user.view.toast)
         user.wait_idle()
         assert user.status.startswith("Finished")
         assert [each.body["messages"][-1]["content"] for each in server.requests] == ["Five?"]

@@ -1,6 +1,6 @@
 """The card under the canvas, which shows interrupts one at a time and checks their answers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import partial
 
@@ -12,13 +12,16 @@ from inspector.model.errors import UserError
 from inspector.model.history import Interrupt
 from inspector.model.interrupts import check_answer, describe_answer, question, shape_of
 from inspector.model.interrupts.elicitation import Elicitation
+from inspector.model.interrupts.free_form import one_line
 from inspector.model.interrupts.review import Review
 from inspector.model.interrupts.structured import Structured
+from inspector.model.interrupts.yes_or_no import Form
 from inspector.model.secrets import Mask
 from inspector.model.values import Value
 from inspector.ui.approvals.controls import action_button
 from inspector.ui.approvals.decisions import decisions_page
 from inspector.ui.approvals.free_form import FreeFormPage
+from inspector.ui.approvals.guard import RepeatGuard
 from inspector.ui.approvals.page import Page
 from inspector.ui.approvals.structured import StructuredPage
 from inspector.ui.approvals.subjects import ActionSubject, RequestSubject
@@ -36,8 +39,12 @@ class ApprovalCard(QFrame):
     answered = Signal(object, object)
     cancelled = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, form_taken: Callable[[Interrupt], Form | None]) -> None:
         super().__init__()
+        self._form_taken = form_taken
+        # By node, where the user has chosen.
+        self._chosen_forms: dict[str, Form] = {}
+        self._guard = RepeatGuard(self)
         self.setProperty("look", "warning-card")
         self.setAccessibleName("Interrupt")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
@@ -95,6 +102,16 @@ class ApprovalCard(QFrame):
         if self._page:
             self._page.first_control().setFocus()
 
+    def decide(self, *, consents: bool) -> None:
+        """As the card's one green or red button does. Where there is none, the card takes the focus."""
+        look = "success" if consents else "danger"
+        buttons = self._page.findChildren(QPushButton) if self._page else []
+        found = [each for each in buttons if each.property("look") == look and each.isVisible()]
+        if len(found) == 1:
+            found[0].click()
+        else:
+            self.focus_first()
+
     def hasHeightForWidth(self) -> bool:
         # Otherwise layouts would ask the card's own layout, which knows no limit.
         return False
@@ -124,7 +141,7 @@ class ApprovalCard(QFrame):
         self._place = place
         interrupt, total = self.current, len(self._interrupts)
         self.counter.setText(f"{place + 1} of {total}")
-        self.counter.setVisible(total > self._again)
+        self.counter.setVisible(total > 1)
         for each in (self._previous, self._next):
             each.setVisible(total > 1)
         self._cancel.setVisible(self._again)
@@ -140,7 +157,7 @@ class ApprovalCard(QFrame):
         key = interrupt.row, interrupt.id
         page = self._drafts.pop(key, None)
         if page is None:
-            page = _new_page(interrupt)
+            page = self._new_page(interrupt)
             page.proposed.connect(self._check)
             page.failed.connect(self.show_error)
             page.edited.connect(self._clear_error)
@@ -159,6 +176,7 @@ class ApprovalCard(QFrame):
         if page:
             self._slot.addWidget(page)
             page.show()
+            self._guard.guard(page)
             if old and focused and old.isAncestorOf(focused):
                 self.focus_first()
         if old:
@@ -181,24 +199,29 @@ class ApprovalCard(QFrame):
             self.show_error("")
             self.answered.emit(interrupt, answer)
 
-
-def _new_page(interrupt: Interrupt) -> Page:
-    match shape := shape_of(interrupt):
-        case Review():
-            return decisions_page([ActionSubject(action) for action in shape.actions], shape.answer)
-        case Elicitation():
-            is_alone = len(shape.requests) == 1
-            return decisions_page(
-                [RequestSubject(each, is_alone=is_alone) for each in shape.requests], shape.answer
-            )
-        case Structured():
-            return StructuredPage(shape)
-    return FreeFormPage(shape)
+    def _new_page(self, interrupt: Interrupt) -> Page:
+        match shape := shape_of(interrupt):
+            case Review():
+                return decisions_page([ActionSubject(action) for action in shape.actions], shape.answer)
+            case Elicitation():
+                subjects = [
+                    RequestSubject(each, is_alone=len(shape.requests) == 1) for each in shape.requests
+                ]
+                return decisions_page(subjects, shape.answer)
+            case Structured():
+                return StructuredPage(shape)
+        page = FreeFormPage(shape, self._form_taken(interrupt), self._chosen_forms.get(interrupt.node))
+        page.form_chosen.connect(partial(self._chosen_forms.__setitem__, interrupt.node))
+        return page
 
 
 def _title(interrupt: Interrupt, mask: Mask) -> str:
     # A middleware's node is named for its class and hook, which would fill the line.
-    return f"{interrupt.node.removesuffix('.after_model')} asks: {question(interrupt, mask)}"
+    node, shape = interrupt.node.removesuffix(".after_model"), shape_of(interrupt)
+    if isinstance(shape, Review) and len(shape.actions) == 1:
+        # Its arguments follow.
+        return f"{node} asks about a call of {one_line(shape.actions[0].name, mask)}"
+    return f"{node} asks: {question(interrupt, mask)}"
 
 
 def _earlier(interrupt: Interrupt, mask: Mask) -> str:

@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from inspector.model.errors import UserError
 from inspector.model.interrupts.free_form import FreeForm
+from inspector.model.interrupts.yes_or_no import Form
 from inspector.model.json_text import parse_json
 from inspector.model.values import Value
 from inspector.ui.approvals.controls import FramedSwitch, action_button
@@ -17,13 +18,20 @@ from inspector.ui.theme import BODY, GAP, SMALL, font
 from inspector.ui.widgets import ElidedLabel, column, row
 
 _KEYS = "Enter sends what you type; Shift+Enter adds a line."
+_TEXT_IS_TRUE = 'To Python the text "no" is true. If the node wants true or false, choose JSON.'
 
 
 class FreeFormPage(Page):
     """Text is never taken for JSON, or JSON for text: to a graph, "false" is true."""
 
-    def __init__(self, shape: FreeForm) -> None:
+    form_chosen = Signal(str)
+
+    def __init__(self, shape: FreeForm, taken: Form | None, chosen: Form | None) -> None:
+        """`taken` is the form in which the node's code takes yes or no, if that is known."""
         super().__init__()
+        self._taken = taken
+        self._no = action_button("no", "", partial(self._send_flag, False), "danger", "Alt+N")
+        self._yes = action_button("yes", "", partial(self._send_flag, True), "success", "Alt+Y")
         self._mode = FramedSwitch({"text": "Text", "json": "JSON"})
         self._entry = Entry("answer")
         self._legend = ElidedLabel("", "muted", font(SMALL))
@@ -31,8 +39,8 @@ class FreeFormPage(Page):
             self._mode,
             self._entry,
             action_button("send", "Send", partial(self._propose, self._typed), "primary"),
-            action_button("no", "No", partial(self._send_flag, False), "danger"),
-            action_button("yes", "Yes", partial(self._send_flag, True), "success"),
+            self._no,
+            self._yes,
         )
         line = row(*controls)
         line.insertSpacing(3, GAP)
@@ -42,7 +50,8 @@ class FreeFormPage(Page):
         self._entry.submitted.connect(self.submit)
         self._entry.textChanged.connect(self.edited)
         self._mode.chosen.connect(self._follow_mode)
-        self._mode.choose("text")
+        self._mode.choose("json" if (chosen or taken) == "flag" else "text")
+        self._mode.chosen.connect(lambda: self.form_chosen.emit("flag" if self._is_json else "text"))
 
     def submit(self) -> None:
         if self._entry.text().strip():
@@ -67,6 +76,13 @@ class FreeFormPage(Page):
         is_json = self._is_json
         self._entry.setFont(font(SMALL if is_json else BODY, monospace=is_json))
         self._entry.setPlaceholderText("Any JSON value" if is_json else "Your answer")
-        sent = "true and false" if is_json else 'the texts "yes" and "no"'
-        self._legend.setText(f"Yes and No send {sent}. {_KEYS}")
+        yes, no = ("true", "false") if is_json else ('"yes"', '"no"')
+        is_known = self._taken == ("flag" if is_json else "text")
+        # Unless the code is known to take them so, the buttons promise no meaning.
+        self._yes.setText("Yes" if is_known else f"Send {yes}")
+        self._no.setText("No" if is_known else f"Send {no}")
+        if is_known:
+            self._legend.setText(f"Yes and No send {yes} and {no}, as this node takes them. {_KEYS}")
+        else:
+            self._legend.setText(_KEYS if is_json else _TEXT_IS_TRUE)
         self.edited.emit()

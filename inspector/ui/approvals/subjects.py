@@ -35,12 +35,12 @@ class Option:
 
 _RESPOND = Option("respond", "Respond", "", "Send your text in place of the action's result.", True)
 _IGNORE = Option("ignore", "Ignore", "danger", "Skip this action.")
-_REJECT = Option("reject", "Reject", "danger", "Do not run it. Your note, if any, says why.", True)
-_APPROVE = Option("approve", "Approve", "success")
+_REJECT = Option("reject", "Reject", "danger", "Do not run it. Your note, if any, says why.  Alt+N", True)
+_APPROVE = Option("approve", "Approve", "success", "Alt+Y")
 _NOTE_PROMPTS = {
     (_RESPOND,): "Your response",
-    (_REJECT,): "Optional note, sent with a rejection",
-    (_RESPOND, _REJECT): "A note for Reject, or a text for Respond",
+    (_REJECT,): "A note for a rejection, which Enter sends",
+    (_RESPOND, _REJECT): "A note (Enter rejects), or a text for Respond",
 }
 _REQUEST_OPTIONS = (
     Option("cancel_call", "Cancel the call", "danger", "Abandon the whole tool call."),

@@ -1,5 +1,6 @@
 """Chooses the card that fits the cursor."""
 
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -13,10 +14,12 @@ from inspector.debugger.stored_context import NOT_KEPT
 from inspector.model.diff import ValuePath
 from inspector.model.errors import UserError
 from inspector.model.history import Interrupt
+from inspector.model.interrupts import describe_answer
 from inspector.model.values import Value
 from inspector.ui.confirm import confirm
 from inspector.ui.dock.cards import CardName, Cards
 from inspector.ui.dock.copying import copy_then
+from inspector.ui.dock.receipts import Receipts
 from inspector.ui.dock.reuse import ReuseTally
 from inspector.ui.link import Link
 from inspector.ui.theme import SMALL, font
@@ -47,6 +50,7 @@ class Dock(Cards):
         self._reported: LiveRun | None = None
         self._wants_focus = False
         self._has_been_shown = False
+        self._receipts = Receipts(link)
         self._connect()
 
     @property
@@ -61,6 +65,10 @@ class Dock(Cards):
             self._debugger.replay(single_step=True)
         else:
             self.composer.send(single_step=True)
+
+    def decide(self, *, consents: bool) -> None:
+        if self._shown == "approval":
+            self.approval.decide(consents=consents)
 
     def _connect(self) -> None:
         link = self._link
@@ -154,11 +162,12 @@ class Dock(Cards):
             confirm(self, "Answer in the store?", detail, "Write to the store", write)
             return
         try:
-            (runs.answer_differently if self._answering_again else runs.answer)(interrupt, value)
+            run = (runs.answer_differently if self._answering_again else runs.answer)(interrupt, value)
         except UserError as error:
             self.approval.show_error(str(error))
         else:
             self._requested = self._answering_again = None
+            self._receipts.follow(run, describe_answer(replace(interrupt, answer=value), self._debugger.mask))
 
     def _refresh(self) -> None:
         debugger = self._debugger

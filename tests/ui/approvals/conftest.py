@@ -19,7 +19,13 @@ class User:
     """Works a card that lies under a canvas, as it does in the window."""
 
     def __init__(self, qtbot):
-        self.qtbot, self.card, self.window, self.sent = qtbot, ApprovalCard(), Window(), []
+        self.qtbot, self.card, self.window, self.sent = (
+            qtbot,
+            ApprovalCard(lambda _: self.form_taken),
+            Window(),
+            [],
+        )
+        self.form_taken = None
         layout = column(QWidget(), self.card)
         layout.setStretch(0, 1)
         self.window.setLayout(layout)

@@ -1,0 +1,29 @@
+import ast
+
+import pytest
+
+from inspector.model.interrupts.yes_or_no import form_taken
+
+KEYS = {"ok": {"type": "boolean"}, "verdict": {"type": "string"}}
+
+
+@pytest.mark.parametrize(
+    ("body", "form"),
+    [
+        ("return {'ok': interrupt('Pay?')}", "flag"),
+        ("answer = interrupt({'question': 'Pay?'}); return {'verdict': answer}", "text"),
+        ("return 'pay' if interrupt('Pay?') else 'end'", "flag"),
+        ("return {'ok': interrupt('Pay?') is True}", "flag"),
+        ("answer: bool = types.interrupt('Pay?')", "flag"),
+        ("return {'ok': interrupt('Pay?') == 'yes'}", "text"),
+        ("answer = interrupt('Pay?'); return not answer or answer.lower() in ('n', 'no')", "text"),
+        ("answer = interrupt('Pay?'); return answer in (True, 'yes')", None),
+        ("answer = interrupt('Pay?'); return handle(answer)", None),
+        ("answer = interrupt('Pay?'); return answer['ok']", None),
+        ("return {'other': interrupt('Pay?')}", None),
+        ("return {'ok': interrupt('Pay?'), 'verdict': interrupt('Why?')}", None),
+    ],
+)
+def test_the_form_is_read_from_what_the_node_does_with_the_answer(body, form):
+    module = ast.parse(f"def ask(state):\n    {body}\ndef other(answer):\n    return answer.lower()")
+    assert form_taken(module, range(1, 3), KEYS) == form

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QSpinBox, QStyleOptionComboBox, QWidget
 
 from inspector.debugger.changes import Change
 from inspector.debugger.comparing import Parting, Side, find_parting
@@ -128,6 +128,21 @@ class ComparePanel(QWidget):
                 cursor.go_to(position)
 
 
+class _Choice(QComboBox):
+    """Shortens a long title with an ellipsis."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+
+    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
+        super().initStyleOption(option)
+        room = self.width() - 3 * PADDING
+        option.currentText = self.fontMetrics().elidedText(
+            self.currentText(), Qt.TextElideMode.ElideRight, room
+        )
+
+
 class _Chooser(QWidget):
     def __init__(self, name: str, link: Link, cursor: Cursor) -> None:
         super().__init__()
@@ -135,14 +150,12 @@ class _Chooser(QWidget):
         self._debugger: Debugger = link.debugger
         self._mover = link.debugger if cursor is link.debugger.cursor else cursor
         self.threads, self.branches, self.step = (
-            QComboBox(),
-            QComboBox(),
+            _Choice(),
+            _Choice(),
             QSpinBox(prefix="step "),
         )
         for field, what in ((self.threads, "thread"), (self.branches, "branch"), (self.step, "step")):
             field.setAccessibleName(f"The {what} of {name}")
-        for box in (self.threads, self.branches):
-            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._title = ElidedLabel(look="muted", face=font(SMALL))
         self.step.setKeyboardTracking(False)
         self._thread_list: list[ThreadSummary] = []

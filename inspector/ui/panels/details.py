@@ -125,7 +125,10 @@ class Details(QWidget):
             self.show_tab("State")
 
     def _count_findings(self) -> None:
-        self.strip.mark("Findings", count=len(self._debugger.findings.shown))
+        shown = self._debugger.findings.shown
+        self.strip.mark(
+            "Findings", count=len(shown), is_urgent=any(each.certainty == "fault" for each in shown)
+        )
 
     def _note_unseen_output(self) -> None:
         is_new, entries = self._unseen.take()

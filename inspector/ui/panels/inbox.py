@@ -1,5 +1,6 @@
 """Every interrupt that waits, across the project's graphs and threads."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from inspector.debugger.changes import Change
@@ -54,7 +55,7 @@ class Inbox(QWidget):
         self._hint.setVisible(not entries)
         if shown and kept is None and entries:
             self.list.setCurrentIndex(self.list.model().index(min(place, len(entries) - 1), 0))
-            self.list.setFocus()
+            self.list.setFocus(Qt.FocusReason.TabFocusReason)
 
     def _open(self, entry: WaitingInterrupt) -> None:
         if self._link.attempt(lambda: self._debugger.open_thread(entry.thread, entry.interrupt.branch)):
@@ -67,7 +68,7 @@ class Inbox(QWidget):
     def _row(self, entry: WaitingInterrupt) -> Row:
         asked = question(entry.interrupt, self._debugger.mask)
         branch = entry.branch_title if entry.thread.branches > 1 else ""
-        detail = " · ".join(filter(None, (time_ago(entry.interrupt.asked), entry.thread.title, branch)))
+        detail = " · ".join(filter(None, (entry.thread.title, branch, time_ago(entry.interrupt.asked))))
         return Row(
             asked, detail, "warning", f"{entry.thread.graph} · {entry.interrupt.node} asks: {asked}\n{detail}"
         )

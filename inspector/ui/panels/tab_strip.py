@@ -19,7 +19,7 @@ class Tab(QAbstractButton):
     def __init__(self, name: str, parent: QWidget) -> None:
         super().__init__(parent)
         self.count = 0
-        self.has_news = False
+        self.has_news = self.is_urgent = False
         self.setText(name)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -51,7 +51,7 @@ class Tab(QAbstractButton):
                 badge = QRectF(0, 0, self._badge_width(), _BADGE)
                 badge.moveCenter(box.center())
                 badge.moveRight(box.right())
-                painter.setBrush(QColor(colours.warning))
+                painter.setBrush(QColor(colours.danger if self.is_urgent else colours.warning))
                 painter.drawRoundedRect(badge, _BADGE / 2, _BADGE / 2)
                 painter.setPen(QColor(colours.on_accent))
                 painter.setFont(font(SMALL - 1, bold=True))
@@ -84,10 +84,10 @@ class TabStrip(QWidget):
             tab.setChecked(each == name)
         self._arrange()
 
-    def mark(self, name: str, *, count: int = 0, has_news: bool = False) -> None:
+    def mark(self, name: str, *, count: int = 0, has_news: bool = False, is_urgent: bool = False) -> None:
         tab = self.tabs[name]
-        if (tab.count, tab.has_news) != (count, has_news):
-            tab.count, tab.has_news = count, has_news
+        if (tab.count, tab.has_news, tab.is_urgent) != (count, has_news, is_urgent):
+            tab.count, tab.has_news, tab.is_urgent = count, has_news, is_urgent
             tab.setAccessibleName(f"{name}, {count or 'new'}" if count or has_news else name)
             self._arrange()
 

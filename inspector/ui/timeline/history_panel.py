@@ -13,7 +13,19 @@ from inspector.ui.timeline.key_grid import KeyGrid
 from inspector.ui.timeline.search_pane import SearchPane
 from inspector.ui.timeline.timeline import Timeline
 from inspector.ui.timeline.watch_pane import WatchPane
-from inspector.ui.widgets import STRETCH, button, column, frame, heading, hint, label, row, search_box
+from inspector.ui.widgets import (
+    STRETCH,
+    ElidedLabel,
+    button,
+    column,
+    frame,
+    heading,
+    hint,
+    label,
+    plain_tooltip,
+    row,
+    search_box,
+)
 
 _SCRUBBER_WIDTH = 240
 _FILTER_WIDTH = 140
@@ -50,8 +62,15 @@ class HistoryPanel(QWidget):
         self._title = title = heading("History")
         self._controls, self._filters = self._make_controls(), self._make_filters()
         ends = (self._filters, self.keys, *self._toggles.values())
+        self.note = ElidedLabel(face=font(SMALL))
         header = row(
-            title, self._controls, STRETCH, *ends, margins=(PADDING + 2, GAP // 2, GAP, 0), gap=GAP // 2
+            title,
+            self._controls,
+            self.note,
+            STRETCH,
+            *ends,
+            margins=(PADDING + 2, GAP // 2, GAP, 0),
+            gap=GAP // 2,
         )
         steps = column(self.timeline, self.grid, self._hint, self._make_scroll_bar(), gap=0)
         self.setLayout(column(header, row(steps, self._side, gap=0), gap=2))
@@ -171,6 +190,13 @@ class HistoryPanel(QWidget):
         self.scrubber.blockSignals(False)
         self._place.setText(f"step {cursor.position:,} of {last:,}")
         self._list_nodes()
+        self._show_notes()
+
+    def _show_notes(self) -> None:
+        self.timeline.notes, step = self._debugger.notes.of_thread(), self._debugger.cursor.step
+        note = self.timeline.notes.get(step.id, "") if step else ""
+        self.note.setText(note)
+        self.note.setToolTip(plain_tooltip(note))
 
     def _list_nodes(self) -> None:
         box, chosen = self.node_filter, self.node_filter.currentData()

@@ -51,7 +51,7 @@ class KeyGrid(QAbstractScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMinimumHeight(KEY_ROW)
-        self.verticalScrollBar().setSingleStep(KEY_ROW // 2)
+        self.verticalScrollBar().setSingleStep(KEY_ROW)
         link.watch(self, Change.CURSOR | Change.GRAPH, self._refresh)
         link.shown_value_changed.connect(self._reveal_shown_key)
         link.watch(self, Change.FINDINGS, self.viewport().update)
@@ -143,7 +143,7 @@ class KeyGrid(QAbstractScrollArea):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Left and right are the whole window's."""
-        key, page = Qt.Key, max(self.viewport().height() // KEY_ROW, 1)
+        key, page = Qt.Key, self._rows_in_view()
         moves = {key.Key_Up: -1, key.Key_Down: 1, key.Key_PageUp: -page, key.Key_PageDown: page}
         if event.key() not in moves or not self.rows:
             event.ignore()
@@ -162,6 +162,7 @@ class KeyGrid(QAbstractScrollArea):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_scroll_bar()
+        self._reveal_shown_key()
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
@@ -200,7 +201,7 @@ class KeyGrid(QAbstractScrollArea):
         index, bar = self._shown_row(), self.verticalScrollBar()
         # During a run the key changes with every step.
         if index is not None and (self.hasFocus() or not self._debugger.runs.active):
-            lowest = (index + 1) * KEY_ROW + 2 * _TOP - bar.pageStep()
+            lowest = (index + 1 - self._rows_in_view()) * KEY_ROW
             bar.setValue(min(max(bar.value(), lowest), index * KEY_ROW))
 
     def _shown_row(self) -> int | None:
@@ -208,9 +209,13 @@ class KeyGrid(QAbstractScrollArea):
         return next((at for at, each in enumerate(self.rows) if (label_of(each.key),) == shown), None)
 
     def _fit_scroll_bar(self) -> None:
-        bar, room = self.verticalScrollBar(), self.viewport().height()
-        bar.setRange(0, max(len(self.rows) * KEY_ROW + 2 * _TOP - room, 0))
-        bar.setPageStep(room)
+        """It ends at a whole row, so that the first in view is not cut."""
+        bar = self.verticalScrollBar()
+        bar.setRange(0, max(len(self.rows) - self._rows_in_view(), 0) * KEY_ROW)
+        bar.setPageStep(self._rows_in_view() * KEY_ROW)
+
+    def _rows_in_view(self) -> int:
+        return max((self.viewport().height() - _TOP) // KEY_ROW, 1)
 
     def _lane(self) -> Lane | None:
         """None while the cursor has left the branch that was last read."""

@@ -140,6 +140,16 @@ def paint_mark(painter: QPainter, centre: QPointF, colour: str) -> None:
     )
 
 
+def paint_note(painter: QPainter, centre: QPointF) -> None:
+    """A slip of paper before a step that has a note."""
+    slip = QRectF(centre.x() - 24, centre.y() - 6, 11, 12)
+    painter.setPen(QPen(QColor(theme.colours.accent), 1))
+    painter.setBrush(QColor(theme.colours.panel))
+    painter.drawRoundedRect(slip, 2, 2)
+    for y in (slip.top() + 4, slip.top() + 8):
+        painter.drawLine(QPointF(slip.left() + 3, y), QPointF(slip.right() - 3, y))
+
+
 def paint_pending(painter: QPainter, centre: QPointF, pending: Pending) -> None:
     painter.setPen(QPen(QColor(getattr(theme.colours, status_colour(pending.status))), 2.5))
     painter.setBrush(QColor(theme.colours.panel))

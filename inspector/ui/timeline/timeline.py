@@ -44,6 +44,8 @@ class Timeline(QAbstractScrollArea):
         # Each is a branch and a position at which a search hit.
         self.marks: set[tuple[int, int]] = set()
         self.has_grid_below = True
+        # By checkpoint id.
+        self.notes: dict[str, str] = {}
         self.setAccessibleName("Timeline")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -242,6 +244,8 @@ class Timeline(QAbstractScrollArea):
                 for marks, colour in ((self.marks, theme.colours.accent), (fired, theme.colours.warning)):
                     if marks and any((step.branch, each) in marks for each in lane.span(column)):
                         painting.paint_mark(painter, grid.centre(column, row), colour)
+                if step.id in self.notes:
+                    painting.paint_note(painter, grid.centre(column, row))
             if pending := self._pending(lane):
                 painting.paint_pending(painter, grid.centre(len(lane.positions), row), pending)
 
@@ -332,5 +336,6 @@ class Timeline(QAbstractScrollArea):
                 f"Step {position}: {lane.path.title(position)}{place}",
                 f"{datetime.fromtimestamp(step.time):%x %X}",
                 *answers,
+                *([f"Note: {self.notes[step.id]}"] if step.id in self.notes else []),
             )
         )

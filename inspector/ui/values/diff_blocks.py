@@ -131,7 +131,7 @@ def _format(look: str, ink: str) -> QTextCharFormat:
     result = QTextCharFormat()
     if look == "changed":
         result.setFont(font(SMALL, bold=True, monospace=True))
-        result.setBackground(tint(ink, 0.18))
+        result.setBackground(tint(ink, 0.32 if theme.is_dark else 0.18))
     elif look != "plain":
         result.setForeground(QColor(theme.colours.accent if look == "fold" else theme.colours.muted))
     return result

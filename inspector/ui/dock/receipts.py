@@ -30,10 +30,10 @@ class Receipts:
             if run is self._debugger.runs.current:
                 continue
             if failure := run.refusal or (run.end and run.end.failure):
-                text = f"“{thread.title}” failed after the answer {answer}. {failure.summary}"
+                text = f"“{thread.title}” failed. Your answer: {answer}. {failure.summary}"
                 self._link.alert.emit(self._debugger.mask.text(text))
             elif run.end:
-                text = f"{answer[:1].upper()}{answer[1:]} · “{thread.title}” {_ENDS[run.end.status]}"
+                text = f"“{thread.title}” {_ENDS[run.end.status]}. Your answer: {answer}"
                 self._link.inform(text, "Open", partial(self._debugger.open_thread, thread, run.branch))
 
     def _tell_of_reload(self) -> None:

@@ -27,6 +27,7 @@ class Inbox(QWidget):
         self.setLayout(page)
         self.setFocusProxy(self.list)
         link.watch(self, Change.THREADS | Change.MASK, self._read)
+        link.watch(self, Change.CURSOR, self._follow_cursor)
 
     def open_first(self) -> None:
         self._read()
@@ -56,6 +57,11 @@ class Inbox(QWidget):
         if shown and kept is None and entries:
             self.list.setCurrentIndex(self.list.model().index(min(place, len(entries) - 1), 0))
             self.list.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def _follow_cursor(self) -> None:
+        entry, thread = self.list.selected, self._debugger.cursor.thread
+        if entry and entry.thread.id != (thread and thread.id):
+            self.list.clearSelection()
 
     def _open(self, entry: WaitingInterrupt) -> None:
         if self._link.attempt(lambda: self._debugger.open_thread(entry.thread, entry.interrupt.branch)):

@@ -63,6 +63,7 @@ class HistoryPanel(QWidget):
         self._controls, self._filters = self._make_controls(), self._make_filters()
         ends = (self._filters, self.keys, *self._toggles.values())
         self.note = ElidedLabel(face=font(SMALL))
+        self.note.setContentsMargins(GAP, 0, GAP, 0)
         header = row(
             title,
             self._controls,

@@ -11,13 +11,17 @@ KEYS = {"ok": {"type": "boolean"}, "verdict": {"type": "string"}}
     ("body", "form"),
     [
         ("return {'ok': interrupt('Pay?')}", "flag"),
-        ("answer = interrupt({'question': 'Pay?'}); return {'verdict': answer}", "text"),
+        ("answer = interrupt({'question': 'Pay?'}); return {'verdict': answer}", None),
         ("return 'pay' if interrupt('Pay?') else 'end'", "flag"),
         ("return {'ok': interrupt('Pay?') is True}", "flag"),
         ("answer: bool = types.interrupt('Pay?')", "flag"),
         ("return {'ok': interrupt('Pay?') == 'yes'}", "text"),
         ("answer = interrupt('Pay?'); return not answer or answer.lower() in ('n', 'no')", "text"),
-        ("answer = interrupt('Pay?'); return answer in (True, 'yes')", None),
+        ("answer = interrupt('Pay?'); return answer in (True, 'yes')", "text"),
+        ("return {'ok': interrupt('Pay?') == 'approve'}", None),
+        ("answer = interrupt('Pay?'); return 'edit' if answer == 'edit' else bool(answer)", None),
+        ("answer = interrupt('Pay?'); answer = answer.strip(); return bool(answer)", None),
+        ("return agrees(interrupt('Pay?'))", "text"),
         ("answer = interrupt('Pay?'); return handle(answer)", None),
         ("answer = interrupt('Pay?'); return answer['ok']", None),
         ("return {'other': interrupt('Pay?')}", None),
@@ -25,5 +29,5 @@ KEYS = {"ok": {"type": "boolean"}, "verdict": {"type": "string"}}
     ],
 )
 def test_the_form_is_read_from_what_the_node_does_with_the_answer(body, form):
-    module = ast.parse(f"def ask(state):\n    {body}\ndef other(answer):\n    return answer.lower()")
+    module = ast.parse(f"def ask(state):\n    {body}\ndef agrees(answer):\n    return answer == 'yes'")
     assert form_taken(module, range(1, 3), KEYS) == form

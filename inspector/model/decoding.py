@@ -1,6 +1,7 @@
 """LangGraph's msgpack and JSON to inert values. Nothing that a blob names is imported or called."""
 
 import datetime
+import gc
 import json
 import struct
 import uuid
@@ -107,11 +108,13 @@ class Decoder:
 def _measure(value: Value, levels: int = 0) -> tuple[int, int]:
     """Adds the depth of plain containers, and counts their items. Objects have been measured already."""
     level, items = [value], 0
-    while level := [each for each in level if type(each) in _CONTAINERS]:
+    while not _CONTAINERS.isdisjoint(map(type, level)):
+        level = [each for each in level if type(each) in _CONTAINERS]
         levels += 1
         if levels > MOST_LEVELS:
             raise RecursionError
-        level = [item for each in level for item in (each.values() if type(each) is dict else each)]
+        # What the containers hold, at native speed. It may count keys too.
+        level = gc.get_referents(*level)
         items += len(level)
     return levels, items
 

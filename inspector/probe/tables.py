@@ -74,11 +74,11 @@ CREATE TABLE memory (
 );
 """
 
+# The recursion carries only rows, since it copies what it carries. CROSS JOIN keeps their order.
 _BLOB_CHAIN = """
-WITH RECURSIVE chain (type, base, head, tail) AS (
-    SELECT type, base, head, tail FROM blobs WHERE row = ?
-    UNION ALL SELECT NULL, blobs.base, NULL, blobs.tail FROM blobs JOIN chain ON blobs.row = chain.base
-) SELECT type, head, tail FROM chain
+WITH RECURSIVE chain (row) AS (
+    SELECT ? UNION ALL SELECT base FROM blobs JOIN chain USING (row) WHERE base IS NOT NULL
+) SELECT type, head, tail FROM chain CROSS JOIN blobs USING (row)
 """
 
 

@@ -37,7 +37,7 @@ class WorkspaceValues:
 
     def writes(self, row: int) -> list[tuple[str, Value]]:
         if (known := self._writes.get(row)) is None:
-            stored = ormsgpack.unpackb(self._bytes(row)[1])
+            stored = ormsgpack.unpackb(read_blob(self._database, row)[1])
             found = [(key, *self._decode(kind, data)) for key, kind, data in stored if names.is_state(key)]
             known = [(key, value) for key, value, _ in found]
             if not any(isinstance(value, Unreadable) for _, value in known):
@@ -57,14 +57,7 @@ class WorkspaceValues:
                 added, more = self.decoder.weighed(b"\xdd" + count.to_bytes(4) + tail)
                 if isinstance(added, list):
                     return items + added, size + more
-        return self._decode(*self._bytes(row))
-
-    def _bytes(self, row: int) -> tuple[str, bytes]:
-        # The query that follows a chain copies each blob several times.
-        query = "SELECT type, head, tail FROM blobs WHERE row = ? AND base IS NULL"
-        for kind, head, tail in self._database.execute(query, (row,)).fetchall():
-            return kind, head + tail
-        return read_blob(self._database, row)
+        return self._decode(*read_blob(self._database, row))
 
     def _decode(self, kind: str, data: bytes) -> tuple[Value, int]:
         if not can_decode(kind) and (exact := self.resolve(kind, data)) is not None:

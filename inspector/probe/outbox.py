@@ -33,7 +33,7 @@ class Outbox:
 
     def send(self, event: Event) -> None:
         self._events.append(event)
-        if isinstance(event, _URGENT):
+        if isinstance(event, _URGENT) or len(self._events) >= _LARGEST_BACKLOG:
             self._flush()
         elif not self._waiting.is_set():
             self._waiting.set()

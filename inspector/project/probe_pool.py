@@ -33,6 +33,7 @@ from inspector.project.probe_process import ProbeProcess
 Handler = Callable[[Event], None]
 
 _GRACE_SECONDS = 0.7
+_LARGEST_BACKLOG, _BACKLOG_PAUSE_SECONDS = 20_000, 0.01
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,7 @@ class ProbePool:
         self.wake: Callable[[], None] = lambda: None
         self._on_load = on_load
         self._keep_spare = keep_spare
+        self._is_open = True
         self._launch: Launch | None = None
         self._probes: list[_Probe] = []
         self._events: queue.SimpleQueue[tuple[ProbeProcess, Event]] = queue.SimpleQueue()
@@ -113,7 +115,7 @@ class ProbePool:
 
     def close(self) -> None:
         self.wake = lambda: None
-        self._keep_spare = False
+        self._keep_spare = self._is_open = False
         for timer in self._timers:
             timer.cancel()
         for probe in self._probes:
@@ -156,6 +158,9 @@ class ProbePool:
         return request.id
 
     def _deliver(self, process: ProbeProcess, event: Event) -> None:
+        # A flood waits in the probe, so that the app stays small and Stop is not stuck behind it.
+        while self._events.qsize() > _LARGEST_BACKLOG and self._is_open:
+            time.sleep(_BACKLOG_PAUSE_SECONDS)
         self._events.put((process, event))
         self.wake()
 

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QCheckBox, QComboBox, QStackedWidget
 
 from inspector.debugger.changes import Change
@@ -28,6 +29,20 @@ from inspector.ui.widgets import STRETCH, ElidedLabel, button, column, row
 _HEIGHT = 244
 
 
+class _KeyBox(QComboBox):
+    def __init__(self) -> None:
+        super().__init__(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setAccessibleName("Key")
+        self.setFont(font(SMALL, monospace=True))
+        # While an arrow or a letter changes the key, which may be only on the way to another.
+        self.is_browsing = False
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.is_browsing = True
+        super().keyPressEvent(event)
+        self.is_browsing = False
+
+
 class ForkCard(RequestedCard):
     """The preview is asked for, never automatic, because a router may call a model."""
 
@@ -43,12 +58,8 @@ class ForkCard(RequestedCard):
         self._is_previewed = False
         self.setFixedHeight(_HEIGHT)
         self._title = ElidedLabel(face=font(bold=True))
-        self.keys = QComboBox(
-            sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
-        self.keys.setAccessibleName("Key")
-        self.keys.setFont(font(SMALL, monospace=True))
-        self.keys.activated.connect(lambda index: self.edit(self._choices[index]))
+        self.keys = _KeyBox()
+        self.keys.activated.connect(self._on_key)
         self._choices: list[ValuePath] = []
         self.merge = QCheckBox("Merge through the reducer")
         self.merge.clicked.connect(self._on_merge)
@@ -64,9 +75,11 @@ class ForkCard(RequestedCard):
         self.main = button("Preview", self._go_on, "primary")
         body = row(gap=PADDING)
         body.addLayout(column(self.keys, self._editors, self.merge, gap=GAP - 2), 1)
-        body.addWidget(self.preview, 1)
-        header = row(self._title, STRETCH, ReuseSwitch(link), button("Cancel", self.closed.emit), self.main)
-        self.setLayout(column(header, body, margins=(PADDING, GAP + 2, PADDING - 4, PADDING - 4)))
+        outcome = column(row(STRETCH, button("Cancel", self.closed.emit), self.main), gap=GAP // 2)
+        outcome.insertWidget(0, self.preview, 1)
+        body.addLayout(outcome, 1)
+        header = row(self._title, STRETCH, ReuseSwitch(link))
+        self.setLayout(column(header, body, margins=(PADDING, GAP, PADDING - 4, GAP + 2), gap=GAP - 2))
         link.watch(self, Change.PREFERENCES, lambda: self.preview.show_reuse(link.debugger.preferences.reuse))
 
     def begin(self) -> None:
@@ -84,18 +97,11 @@ class ForkCard(RequestedCard):
     def edit(self, path: ValuePath) -> None:
         """What was typed for the value before is kept."""
         keys = list({**self._draft.state, **self._reducers})
-        step = self.step
-        path = path or (next((key for key in (*(step.changed if step else ()), *keys) if key in keys), ""),)
-        path = path if self._keep_typed() else self._path
+        path = (path or self._likeliest(keys)) if self._keep_typed() else self._path
         self._choices = [*([path] if len(path) > 1 else []), *((key,) for key in keys)]
         self.keys.clear()
         self.keys.addItems([format_path(each) for each in self._choices])
-        self.keys.setCurrentIndex(self._choices.index(path) if path in self._choices else -1)
-        if path != self._path:
-            self._path = path
-            self.merge.setVisible(len(path) == 1 and bool(self._reducers.get(str(path[0]))))
-            self.merge.setChecked(len(path) == 1 and path[0] in self._draft.merged)
-            self._fill()
+        self._open(path)
         self.setFocus()
 
     def remove(self, path: ValuePath) -> None:
@@ -103,6 +109,26 @@ class ForkCard(RequestedCard):
             self._path = ()
             self.edit(path[:1])
             self._forget_preview()
+
+    def _likeliest(self, keys: list[str]) -> ValuePath:
+        """The selected value, which this step may lack, or else the first that the step changed."""
+        shown = self._link.shown_value
+        if shown and shown[0] in keys:
+            return shown[:1] if self._draft.get(shown) is ABSENT else shown
+        return (next((key for key in (*(self.step.changed if self.step else ()), *keys) if key in keys), ""),)
+
+    def _on_key(self, index: int) -> None:
+        self._open(self._choices[index] if self._keep_typed() else self._path)
+        if not self.keys.is_browsing:
+            self.setFocus()
+
+    def _open(self, path: ValuePath) -> None:
+        self.keys.setCurrentIndex(self._choices.index(path) if path in self._choices else -1)
+        if path != self._path:
+            self._path = path
+            self.merge.setVisible(len(path) == 1 and bool(self._reducers.get(str(path[0]))))
+            self.merge.setChecked(len(path) == 1 and path[0] in self._draft.merged)
+            self._fill()
 
     def _fill(self) -> None:
         is_merge = self.merge.isChecked()
@@ -116,10 +142,13 @@ class ForkCard(RequestedCard):
         self._is_filling = True
         if is_text:
             self.text.setPlainText(value)
+            _select(self.text, inset=0)
         elif value is ABSENT:
             self.json.set_text("")
         else:
             self.json.set_value(value)
+            if not isinstance(value, list | dict):
+                _select(self.json.edit, inset=int(isinstance(value, str)))
         self.json.set_placeholder(
             "What a node would return for this key" if is_merge else "It has no value yet"
         )
@@ -155,7 +184,6 @@ class ForkCard(RequestedCard):
     def _forget_preview(self) -> None:
         self._point, self._is_previewed = None, False
         self.main.setText("Preview")
-        self.main.setEnabled(True)
         self.preview.show_waiting(
             "Change a value, then preview the state and what would run next. Nothing is saved until you fork."
         )
@@ -163,16 +191,18 @@ class ForkCard(RequestedCard):
     def _go_on(self) -> None:
         debugger, draft = self._debugger, self._draft
         history, step = debugger.cursor.history, self.step
-        if not (history and step and self.main.isEnabled() and self._keep_typed()):
+        # The button stays enabled meanwhile, or the keyboard's focus would leave the card.
+        is_asking = self._point and not self._is_previewed
+        if is_asking or not (history and step and self._keep_typed()):
             return
         try:
-            if self._point and self._is_previewed:
+            if self._point:
                 debugger.runs.fork(self._point)
                 self.closed.emit()
                 return
-            self._point = fork_at(debugger.store, history, step, draft.values(), draft.mask, draft.merged)
-            debugger.runs.preview(self._point, partial(self._on_preview, self._point))
-            self.main.setEnabled(False)
+            point = fork_at(debugger.store, history, step, draft.values(), draft.mask, draft.merged)
+            debugger.runs.preview(point, partial(self._on_preview, point))
+            self._point = point
             self.preview.show_waiting("Asking the graph…")
         except UserError as error:
             self.preview.show_problem(str(error))
@@ -180,10 +210,19 @@ class ForkCard(RequestedCard):
     def _on_preview(self, point: ForkPoint, result: Preview | Failure) -> None:
         if point is not self._point:
             return
-        self.main.setEnabled(True)
         if isinstance(result, Failure):
+            self._point = None
             self.preview.show_problem(self._debugger.mask.text(result.summary))
             return
         self._is_previewed = True
         self.main.setText("Fork and run" if point.edits else "Replay")
         self.preview.show_preview(self._draft.state, result, self._debugger.mask)
+
+
+def _select(editor: TextArea, inset: int) -> None:
+    """All but `inset` characters at each end, so that typing replaces the value and not its quotes."""
+    cursor = editor.textCursor()
+    cursor.setPosition(inset)
+    cursor.setPosition(editor.document().characterCount() - 1 - inset, QTextCursor.MoveMode.KeepAnchor)
+    editor.setTextCursor(cursor)
+    editor.verticalScrollBar().setValue(0)

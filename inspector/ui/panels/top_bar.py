@@ -35,7 +35,7 @@ class TopBar(QFrame):
             self._continue, self._pause, menus.button("step", "Step"), menus.button("stop", "Stop")
         )
         controls.addSpacing(GAP)
-        for name, text in (("replay", "Replay"), ("fork", "Fork from here"), ("compare", "Compare")):
+        for name, text in (("replay", "Replay"), ("fork", "Edit and fork"), ("compare", "Compare")):
             controls.addWidget(menus.button(name, text))
         search = menus.button("palette", f"Search  {menus.keys('palette')}", "search")
         left, right = QWidget(), QWidget()

@@ -32,12 +32,14 @@ _EDITORS = {
 _BATCH_SYNTAX = frozenset('&|<>^%!"')
 
 
-def open_in_editor(path: str | Path, line: int) -> None:
+def open_in_editor(path: str | Path, line: int) -> str:
+    """Says where the file went, since a program that has started cannot report that it showed nothing."""
     # An absolute path cannot be taken for an option.
     file = os.path.abspath(path)
     if not os.path.isfile(file):
         raise UserError(f"There is no file {file}.")
-    name, *arguments = _chosen_editor() or _known_editor() or _system_editor()
+    preferred = _chosen_editor() or _known_editor()
+    name, *arguments = preferred or _system_editor()
     if not (program := shutil.which(os.path.expanduser(name))):
         raise UserError(f"Cannot find the editor {name}. {_ADVICE}")
     # Windows runs a batch file, such as code.cmd, through its shell whatever we ask.
@@ -49,6 +51,9 @@ def open_in_editor(path: str | Path, line: int) -> None:
     process.setStandardInputFile(QProcess.nullDevice())
     if not process.startDetached():
         raise UserError(f"Cannot start the editor {program}. {_ADVICE}")
+    if preferred:
+        return f"Sent to {Path(program).stem}."
+    return f"Sent to the system's default text editor. If nothing opened, choose one. {_ADVICE}"
 
 
 def _chosen_editor() -> list[str]:

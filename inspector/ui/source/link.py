@@ -9,21 +9,22 @@ from PySide6.QtWidgets import QLabel, QPushButton
 from inspector.model.errors import UserError
 from inspector.ui.source.editor import open_in_editor
 from inspector.ui.theme import SMALL, font
-from inspector.ui.widgets import button, label
+from inspector.ui.widgets import button, label, restyle
 
 _WIDEST = 260
 
 
-def editor_link(path: str, line: int, problem: QLabel) -> QPushButton:
-    """Reads `file.py:58`. If the editor does not open, `problem` appears and says why."""
+def editor_link(path: str, line: int, outcome: QLabel) -> QPushButton:
+    """Reads `file.py:58`. After a click, `outcome` appears and says where the file went, or why not."""
 
     def follow() -> None:
-        problem.clear()
         try:
-            open_in_editor(path, line)
+            text, look = open_in_editor(path, line), "muted"
         except UserError as error:
-            problem.setText(str(error))
-        problem.setVisible(bool(problem.text()))
+            text, look = str(error), "danger"
+        outcome.setText(text)
+        restyle(outcome, "look", look)
+        outcome.show()
 
     link = button(_caption(path, line), follow, "link", f"Open {path} in your editor")
     link.setFont(font(SMALL, monospace=True))

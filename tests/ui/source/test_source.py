@@ -87,6 +87,18 @@ def test_the_link_opens_the_chosen_editor(view, file, opened, monkeypatch):
     view.show_span(SourceSpan(str(file), 2, 2))
     view.findChild(QPushButton).click()
     assert opened() == ["-l2", str(file)]
+    assert view.problem.isVisible() and view.problem.text().startswith("Sent to python")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It stands in for the programs of a Linux desktop.")
+def test_the_hand_over_to_the_systems_editor_says_how_to_choose_another(view, file, opened):
+    file.with_name("code").rename(file.with_name("gtk-launch"))
+    file.with_name("xdg-mime").write_text(f"#!{sys.executable}\nprint('plain.desktop')")
+    file.with_name("xdg-mime").chmod(0o755)
+    view.show_span(SourceSpan(str(file), 2, 2))
+    view.findChild(QPushButton).click()
+    assert opened() == ["plain.desktop", str(file)]
+    assert view.problem.isVisible() and VARIABLE in view.problem.text()
 
 
 def test_the_link_says_in_place_why_nothing_opened(view, file, monkeypatch):

@@ -1,9 +1,12 @@
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog
 
 from inspector.stores.recordings.recording import open_recording
-from inspector.ui.presenting.note_editor import NoteEditor
+from inspector.ui.presenting.note_editor import LONGEST_NOTE, NoteEditor
 from inspector.ui.presenting.presenter import Presenter
 from inspector.ui.presenting.stage import LEAST_ZOOM
 from inspector.ui.sharing.dialogs import ExportProgress
@@ -60,6 +63,32 @@ def test_keys_and_a_clicker_move_the_one_cursor(recorded):
     assert not presenter.isVisible()
     presenter.present()
     user.wait(lambda: is_in_view(presenter, "reply"))
+
+
+def test_a_wide_graph_is_shown_whole_or_else_where_an_edit_leads_and_f11_leaves(recorded):
+    user = recorded
+    user.act("next_branch")
+    user.click_step("edit")
+    presenter = present(user)
+    presenter.showNormal()
+    for size, is_whole in (((800, 800), False), ((1440, 900), True), ((1280, 720), True)):
+        presenter.resize(*size)
+        user.wait(lambda: is_in_view(presenter, "reply"))
+        assert all(is_in_view(presenter, node) for node in presenter.stage.view.scene.nodes) == is_whole
+    user.key(Key.Key_F11)
+    assert not presenter.isVisible()
+
+
+def test_a_long_note_is_seen_whole_and_one_too_long_is_kept_for_shortening(recorded):
+    recorded.act("note")
+    editor = recorded.window.findChild(NoteEditor)
+    recorded.type(editor.field, "word " * (LONGEST_NOTE // 5) + "more")
+    recorded.qtbot.keyClick(editor.field, Key.Key_Return)
+    assert editor.isVisible() and not recorded.button("Save", editor).isEnabled()
+    assert (
+        editor.field.firstVisibleBlock().layout().boundingRect().height() <= editor.field.viewport().height()
+    )
+    editor.reject()
 
 
 def test_a_note_becomes_the_caption_until_it_is_removed(recorded):
@@ -125,7 +154,7 @@ def choose(user, path):
     dialog.accept()
 
 
-def test_each_export_asks_for_a_file_and_writes_it(recorded, tmp_path):
+def test_each_export_asks_for_a_file_and_writes_it(recorded, tmp_path, monkeypatch):
     user, notes = recorded, recorded.debugger.notes
     for action, name, written in (
         ("save_recording", "thread", "thread.graphrec"),
@@ -135,7 +164,11 @@ def test_each_export_asks_for_a_file_and_writes_it(recorded, tmp_path):
     ):
         user.act(action)
         choose(user, tmp_path / name)
-        user.wait((tmp_path / written).exists)
+        user.wait(lambda: user.view.toast.text.text() == f"Saved {written}")  # noqa: B023
+    folders = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: folders.append(Path(url.toLocalFile())))
+    user.press("Show in folder")
+    assert folders == [tmp_path] and "No program was found" in user.window.notice.text.text()
     assert open_recording(tmp_path / "thread.graphrec").notes == notes.of_thread()
     assert "The model only classifies here." in (tmp_path / "thread.html").read_text()
     assert ["not run" in (tmp_path / name).read_text() for name in ("path.svg", "graph.svg")] == [True, False]

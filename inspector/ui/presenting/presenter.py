@@ -25,6 +25,8 @@ from inspector.ui.widgets import STRETCH, ElidedLabel, button, column, label, ro
 # Sizes are chosen for this screen, and grow with a larger one.
 _WIDTH, _HEIGHT = 1280, 720
 _SMALLEST_SCALE = 0.75
+# Percent of the screen's width.
+_STAGE, _WIDE_STAGE = 50, 62
 _MOST_LIVE_REPLIES = 4
 _NOTHING = Slide("Nothing has run yet. Run the graph or open a thread, then present it.")
 
@@ -52,6 +54,7 @@ class Presenter(QWidget):
         self.player.changed.connect(self._show_cards)
         # A new style sheet gives widgets their first fonts back.
         theme.changed.connect(self._rescale)
+        self.stage.drawn.connect(self._rescale)
         link.watch(self, Change.GRAPH | Change.CURSOR | Change.RUN | Change.MASK, self._refresh)
         link.watch(self, Change.TOKENS, self._show_cards)
 
@@ -94,6 +97,9 @@ class Presenter(QWidget):
             control.setFixedWidth(control.fontMetrics().horizontalAdvance(widest) + 2 * PADDING + GAP)
         margin = round((PADDING + GAP) * scale)
         self._side.setContentsMargins(margin + GAP, margin, margin, margin - GAP)
+        share = _WIDE_STAGE if self.stage.is_cramped_in(self.width() * _STAGE / 100) else _STAGE
+        self._page.setStretch(0, share)
+        self._page.setStretch(1, 100 - share)
 
     def _arrange(self) -> None:
         key, cursor = Qt.Key, self._debugger.cursor
@@ -108,7 +114,7 @@ class Presenter(QWidget):
             key.Key_P: self.player.toggle,
             key.Key_B: self._next_branch,
             key.Key_N: self._edit_note,
-            key.Key_Escape: self.close,
+            **dict.fromkeys((key.Key_Escape, key.Key_F11), self.close),
         }
         self.play_button = self._button("Play", self.player.toggle, "Play or pause (P)", "primary")
         self.speed_button = self._button("", self.player.next_speed, "Speed (+ and −)")
@@ -121,7 +127,7 @@ class Presenter(QWidget):
             STRETCH,
             self.branch_button,
             self._button("Note", self._edit_note, "Write a caption of your own (N)"),
-            self._button("Leave", self.close, "Leave (Esc)"),
+            self._button("Leave", self.close, "Leave (Esc or F11)"),
             gap=GAP // 2,
         )
         heading = row(self.place, gap=PADDING)
@@ -130,10 +136,8 @@ class Presenter(QWidget):
             heading, self.caption, self.notice, self.standing, self.progress, controls, gap=GAP + 2
         )
         self._side.insertWidget(3, self.column, 1)
-        page = row(gap=0)
-        page.addWidget(self.stage, 1)
-        page.addLayout(self._side, 1)
-        self.setLayout(page)
+        self._page = row(self.stage, self._side, gap=0)
+        self.setLayout(self._page)
 
     def _button(self, text: str, action: Callable[[], object], tip: str, look: str = "quiet") -> QPushButton:
         result = button(text, partial(self._link.attempt, action), look, tip)

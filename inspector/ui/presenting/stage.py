@@ -8,7 +8,7 @@ from inspector.ui.canvas.canvas import FOLLOWED, Canvas
 from inspector.ui.theme import PADDING
 
 # On a screen of 720 lines. A graph that does not fit at the least zoom is followed from closer up.
-LEAST_ZOOM, FOLLOWING_ZOOM, MOST_ZOOM = 1.0, 1.2, 2.0
+LEAST_ZOOM, FOLLOWING_ZOOM, MOST_ZOOM = 0.75, 1.2, 2.0
 _GLIDE_MS = 300
 
 
@@ -34,6 +34,8 @@ class Stage(Canvas):
         marked = {node: each.status for node, each in activity.nodes.items() if each.status in FOLLOWED}
         around = {node.rpartition(":")[0] for node in marked}
         active = sorted(marked.keys() - around, key=lambda node: (FOLLOWED.index(marked[node]), node))
+        # No node wrote an input or an edit.
+        active = active or sorted(node for node, each in activity.nodes.items() if each.status == "next")
         if active and active != self._active:
             self._active = active
             self._glide.stop()
@@ -44,6 +46,14 @@ class Stage(Canvas):
     def set_scale(self, scale: float) -> None:
         self.scale = scale
         self._frame()
+
+    def is_cramped_in(self, width: float) -> bool:
+        """Whether more than this width would show the graph larger, or show more of it."""
+        size, room = self.view.scene.rect.size(), self._room()
+        if size.isEmpty():
+            return False
+        zoom = max(min(room.height() / size.height(), self.scale), LEAST_ZOOM * self.scale)
+        return size.width() * zoom > width - 2 * PADDING
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.view.setGeometry(self.rect())
@@ -70,4 +80,6 @@ class Stage(Canvas):
             both = wanted.united(item.handle())
             if wanted.isNull() or (both.width() <= seen.width() and both.height() <= seen.height()):
                 wanted = both
+        if wanted.isNull() and scene.nodes:
+            wanted = scene.reading_order()[0].handle()
         return self.view.centre_within(wanted.center(), seen)

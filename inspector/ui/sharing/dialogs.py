@@ -1,9 +1,11 @@
 """Asks where an export should go, and makes it while the window carries on."""
 
 import re
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, QUrl
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QWidget
 
 from inspector.model.work import Work
@@ -39,7 +41,9 @@ def _ask(parent: QWidget, link: Link, title: str, kinds: dict[str, str], *, with
         path = Path(name)
         if path.suffix.lower() in kinds:
             work = exporting(debugger, debugger.notes.of_thread, path, with_path=with_path)
-            ExportProgress(parent, link, path, work)
+            reveal = partial(_show_folder, link, path.parent)
+            saved = partial(link.inform, f"Saved {path.name}", "Show in folder", reveal)
+            ExportProgress(parent, link, path, work).accepted.connect(saved)
         else:
             link.notice.emit(f"Cannot export to {path.name}. Its name must end in {', '.join(kinds)}.")
 
@@ -48,6 +52,11 @@ def _ask(parent: QWidget, link: Link, title: str, kinds: dict[str, str], *, with
     dialog.selectFile(re.sub(r"[^\w-]+", "-", debugger.graph_name or "graph") + next(iter(kinds)))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
     dialog.open()
+
+
+def _show_folder(link: Link, folder: Path) -> None:
+    if not QDesktopServices.openUrl(QUrl.fromLocalFile(folder)):
+        link.notice.emit(f"No program was found to show the folder {folder}.")
 
 
 class ExportProgress(Dialog):

@@ -12,11 +12,13 @@ from pathlib import Path
 from inspector.model.errors import UserError
 from inspector.probe.description import Edge, GraphRef, Node, Topology
 from inspector.project.bundled import RESOURCES, SAMPLES
+from inspector.project.extras import install_command
 from inspector.project.manifest import MANIFEST, read_manifest
 
 PITFALLS = SAMPLES / "pitfalls"
 PREVIEWS = RESOURCES / "gallery" / "previews.json"
 _REQUIREMENTS = "requirements.txt"
+_NAMES = {SAMPLES: "Bundled samples", PITFALLS: "Bundled pitfalls"}
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Sample:
     def install_command(self) -> str:
         """Empty if nothing is missing."""
         is_missing = self.extra and find_spec(self.extra) is None
-        return f'pip install "graph-inspector[{self.extra}]"' if is_missing else ""
+        return install_command(self.extra) if is_missing else ""
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,12 @@ def sample_at(root: Path, graph: str | None) -> Sample | None:
     if not root.is_relative_to(SAMPLES):
         return None
     return next((each for each in samples() if (each.root, each.name) == (root, graph)), None)
+
+
+def bundled_name(target: str) -> str:
+    """What to call one of our own projects, whose path means nothing to the user. Empty for any other."""
+    path = Path(target)
+    return _NAMES.get(path.parent if path.name == MANIFEST else path, "")
 
 
 def previews() -> dict[str, Preview]:

@@ -57,9 +57,9 @@ class Menus:
         Palette(self._window, [*commands(self, enabled), *places(self._window)]).show()
 
     def show_shortcuts(self) -> None:
-        from inspector.ui.palette import Palette, commands
+        from inspector.ui.shortcuts import ShortcutsDialog
 
-        Palette(self._window, commands(self, filter(self.keys, self.actions))).show()
+        ShortcutsDialog(self._window, self).open()
 
     def _make(self, spec: Action) -> QAction:
         action = self.actions[spec.id] = QAction(spec.text, self._window)
@@ -78,9 +78,12 @@ class Menus:
         self.refresh()
 
     def _list_recent(self, menu: QMenu) -> None:
+        from inspector.project.gallery import bundled_name
+
         menu.clear()
         for each in recent_projects():
-            menu.addAction(plain_caption(each.target)).triggered.connect(partial(self._open, each.target))
+            caption = plain_caption(bundled_name(each.target) or each.target)
+            menu.addAction(caption).triggered.connect(partial(self._open, each.target))
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)
 

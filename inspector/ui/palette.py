@@ -10,6 +10,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from inspector.model.errors import UserError
+from inspector.project.gallery import bundled_name
 from inspector.stores.settings import recent_projects
 from inspector.ui.lists import Row, RowList
 from inspector.ui.theme import GAP
@@ -49,7 +50,9 @@ def places(window: "MainWindow") -> list[Entry]:
         ]
     with suppress(UserError):
         entries += [
-            Entry(each.target, "recent project", partial(window.open, each.target))
+            Entry(
+                bundled_name(each.target) or each.target, "recent project", partial(window.open, each.target)
+            )
             for each in recent_projects()
         ]
     return entries

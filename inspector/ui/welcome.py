@@ -4,18 +4,20 @@ from collections.abc import Callable
 from functools import partial
 from typing import Protocol
 
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics, QIcon
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from inspector.model.rendering import time_ago
 from inspector.project.bundled import RESOURCES
+from inspector.project.gallery import bundled_name
 from inspector.stores.settings import RecentProject, recent_projects
 from inspector.ui.gallery.shelves import Gallery
 from inspector.ui.lists import Row, RowList
-from inspector.ui.theme import GAP, HEADLINE, PADDING, font
+from inspector.ui.theme import GAP, HEADLINE, PADDING, SMALL, font
 from inspector.ui.widgets import STRETCH, button, column, frame, heading, label, row, scrolled, search_box
 
-_WIDTH, _ICON, _MOST_RECENT_ROWS = 1760, 56, 2
+_WIDTH, _ICON, _MOST_RECENT_ROWS, _WIDEST_PLACE = 1760, 56, 5, 200
 
 
 class AskForProject(Protocol):
@@ -48,7 +50,7 @@ class Welcome(QFrame):
         )
         gallery = Gallery(open_project, attempt)
         self.samples = gallery.tiles
-        self.recent = RowList("Recent projects", _recent_row, two_lines=True)
+        self.recent = RowList("Recent projects", _recent_row, two_lines=False)
         attempt(lambda: self.recent.show_items(recent_projects(), None))
         self.recent.setFixedHeight(self.recent.row_height * min(len(self.recent.items), _MOST_RECENT_ROWS))
         self.recent.clicked.connect(lambda index: open_project(self.recent.items[index.row()].target))
@@ -69,4 +71,7 @@ class Welcome(QFrame):
 
 
 def _recent_row(project: RecentProject) -> Row:
-    return Row(project.name, f"{time_ago(project.opened)} · {project.target}", tip=project.target)
+    if name := bundled_name(project.target):
+        return Row(name, time_ago(project.opened))
+    place = QFontMetrics(font(SMALL)).elidedText(project.target, Qt.TextElideMode.ElideLeft, _WIDEST_PLACE)
+    return Row(project.name, f"{place} · {time_ago(project.opened)}", tip=project.target)

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit
 
@@ -33,11 +34,21 @@ def test_tiles_fit_a_small_window_and_their_pictures_follow_the_theme(user):
     user.wait(lambda: tiles["tool_agent"].x() == tiles["support_desk"].x())
 
 
-def test_without_its_extra_a_sample_says_how_to_get_it(user, monkeypatch):
+@pytest.mark.parametrize(
+    ("trace", "installer"),
+    [
+        ("uv-receipt.toml", "uv tool install"),
+        ("pipx_metadata.json", "pipx install --force"),
+        ("pyvenv.cfg", "pip install"),
+    ],
+)
+def test_without_its_extra_a_sample_says_how_to_get_it(user, monkeypatch, tmp_path, trace, installer):
+    (tmp_path / trace).touch()
+    monkeypatch.setattr(sys, "prefix", str(tmp_path))
     monkeypatch.setitem(sys.modules, "deepagents", None)
     user.window.show_welcome()
     user.settle()
-    tile, command = user.window.welcome.samples["deep_research"], 'pip install "graph-inspector[deepagents]"'
+    tile, command = user.window.welcome.samples["deep_research"], f'{installer} ".[deepagents]"'
     assert command in [each.text() for each in tile.findChildren(QLabel)]
     user.click(tile)
     assert user.view is None
@@ -68,8 +79,10 @@ def test_a_pitfall_leads_to_a_comparison_with_its_fix(user):
     assert user.shown_value("total") == 80
     user.wait(lambda: user.debugger.findings.shown)
     assert [each.kind for each in user.debugger.findings.shown] == ["dropped-key"]
-    user.press("Next", note)
-    assert note.text.text() == gallery.sample_at(gallery.PITFALLS, "misspelt_key").steps[1]
+    steps = gallery.sample_at(gallery.PITFALLS, "misspelt_key").steps
+    assert note.text.text() == steps[1]
+    user.press("Back", note)
+    assert note.text.text() == steps[0]
     user.press("Run fixed")
     user.wait_idle()
     assert "Compare" in note.text.text()
@@ -79,6 +92,9 @@ def test_a_pitfall_leads_to_a_comparison_with_its_fix(user):
     assert "coupon: discount" in compare.parting.text()
     user.press("Hide", note)
     assert not note.isVisible()
+    user.act("close")
+    recent = user.window.welcome.recent
+    assert recent.describe(recent.items[0]).title == "Bundled pitfalls"
 
 
 def test_sub_agents_appear_as_they_run_with_their_messages_and_files(user):

@@ -1,7 +1,7 @@
 """The window without a mouse, and as a screen reader finds it."""
 
 from collections import Counter
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QHeaderView,
+    QLabel,
     QLineEdit,
     QPushButton,
     QSlider,
@@ -21,8 +22,8 @@ from PySide6.QtWidgets import (
 )
 
 from inspector.ui.main_window import MainWindow
-from inspector.ui.palette import Palette
 from inspector.ui.panels.details import PANELS
+from inspector.ui.shortcuts import ShortcutsDialog
 from tests.support.interrupts import FORM_REQUEST, URL_REQUEST, batch_request, elicitation, inbox_request
 
 CONTROLS = QAbstractButton | QLineEdit | QComboBox | QAbstractSpinBox | QSlider | QAbstractScrollArea
@@ -185,9 +186,18 @@ def test_no_two_actions_share_a_shortcut_or_a_name_and_help_lists_the_shortcuts(
     assert [keys for keys, times in used.items() if times > 1] == []
     assert len({each.text() for each in actions}) == len(actions)
     user.key(Qt.Key.Key_F1)
-    listed = {entry.text: entry.detail for entry in user.window.findChild(Palette).matches.items}
-    assert listed["Step"] == "F10" and all(listed.values())
-    user.window.findChild(Palette).close()
+    dialog = user.window.findChild(ShortcutsDialog)
+
+    def listed():
+        texts = [each.text() for each in dialog.findChildren(QLabel) if each.isVisible()]
+        assert all(texts)
+        return dict(pairwise(texts))
+
+    assert {each.text().removesuffix("…") for each in actions if each.shortcuts()} <= listed().keys()
+    assert listed()["Step"] == "F10"
+    user.press("Views and cards", dialog)
+    assert (listed()["Approve, or say yes"], listed()["Select a node"].split()) == ("Alt+Y", ["↑", "↓"])
+    dialog.close()
 
 
 def test_a_window_remembered_on_a_larger_screen_comes_back_inside_this_one(user):

@@ -55,7 +55,8 @@ class LessonNote(QFrame):
         if not (sample and graph):
             return
         command = sample.install_command
-        steps = [f"This sample needs {sample.extra}. Install it with {command}"] if command else sample.steps
+        advice = f"This sample needs {sample.extra}. In Graph Inspector's checkout, run {command}"
+        steps = [advice] if command else sample.steps
         self._heading.setText(f"TRY THIS · {self._step + 1} OF {len(steps)}")
         self.text.setText(steps[self._step])
         self._back.setEnabled(self._step > 0)
@@ -84,8 +85,10 @@ class LessonNote(QFrame):
             if form:
                 self._untitled.append((run, form.capitalize()))
 
-        if self._link.attempt(start) and form == "fixed" and self._sample:
-            self._turn_to(len(self._sample.steps) - 1)
+        if self._link.attempt(start) and self._sample:
+            last = len(self._sample.steps) - 1
+            was_asked_for = f"run {form or 'the example'}" in self.text.text().lower()
+            self._turn_to(last if form == "fixed" else min(self._step + was_asked_for, last))
 
     def _title_threads(self) -> None:
         for run, title in [each for each in self._untitled if each[0].branch is not None]:

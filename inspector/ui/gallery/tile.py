@@ -72,7 +72,9 @@ class Tile(QFrame):
         return [steps, STRETCH, row(example), row(opener, copy, STRETCH)]
 
     def _how_to_install(self) -> list[QLayout | None]:
-        advice = f"This sample needs {self._sample.extra}. Install it beside Graph Inspector, then restart:"
+        advice = (
+            f"This sample needs {self._sample.extra}. Run this in Graph Inspector's checkout, and restart:"
+        )
         note = column(
             label(advice, face=font(SMALL), wrap=True),
             label(self._command, face=font(SMALL, monospace=True), wrap=True),

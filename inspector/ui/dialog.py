@@ -3,13 +3,15 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QPushButton, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QHeaderView, QLayout, QPushButton, QTreeView, QWidget
 
 from inspector.model.errors import UserError
 from inspector.ui.focus import move_focus
 from inspector.ui.theme import GAP, PADDING
 from inspector.ui.widgets import column, label
+
+_FILE_DIALOG_SIZE = QSize(880, 560)
 
 
 class Dialog(QDialog):
@@ -64,4 +66,10 @@ def file_dialog(
     dialog.setFileMode(mode)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.fileSelected.connect(on_chosen)
+    # Only Qt's own has widgets, and it is used where the platform offers no dialog.
+    if files := dialog.findChild(QTreeView, "treeView"):
+        files.header().setStretchLastSection(False)
+        files.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        files.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        dialog.resize(_FILE_DIALOG_SIZE.boundedTo(parent.window().size()))
     return dialog

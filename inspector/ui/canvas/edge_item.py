@@ -19,6 +19,8 @@ COUNT_ROOM = 28
 TIMES_ROOM = 38
 # Half of the widest label with its note.
 OVERHANG = 110
+# A label on a shorter edge would hide its arrowhead.
+_SHORTEST_UNDER_A_LABEL, _CLEARANCE = 3 * LABEL_HEIGHT, 8
 _PALE = ("faint", "strong_border")
 
 
@@ -67,6 +69,13 @@ class EdgeItem:
             return QRectF()
         width = min(DETAIL.width(caption), MAX_LABEL) + self._note_width() + 2 * LABEL_PADDING
         x, y = self._route.label
+        span = QLineF(*self._route.points[0], *self._route.tip)
+        if not caption and self._path.length() < _SHORTEST_UNDER_A_LABEL:
+            x, y = span.center().x(), span.center().y()
+            if abs(span.dy()) > abs(span.dx()):
+                x += width / 2 + _CLEARANCE
+            else:
+                y -= LABEL_HEIGHT / 2 + _CLEARANCE
         return QRectF(x - width / 2, y - LABEL_HEIGHT / 2, width, LABEL_HEIGHT)
 
     def tooltip(self) -> str:

@@ -101,3 +101,11 @@ def test_a_long_middleware_name_gets_two_lines(canvas):
     nodes = canvas.view.scene.nodes
     assert nodes[long].rect.height() > nodes[short].rect.height()
     assert nodes[long].rect.width() > STRONG_DETAIL.width("HumanInTheLoopMiddleware") + TEXT_LEFT
+
+
+def test_a_sides_letter_keeps_clear_of_nodes_and_of_its_arrowhead(canvas):
+    scene = canvas.view.scene
+    canvas.set_comparison(Activity({}, dict.fromkeys(scene.edges, EdgeActivity(1))), Activity())
+    letter = scene.edges["reply", END].label_rect()
+    assert not letter.isEmpty() and letter.left() > scene.nodes[END].rect.center().x() + 4
+    assert not any(letter.intersects(item.rect) for item in scene.nodes.values())

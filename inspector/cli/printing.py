@@ -18,14 +18,18 @@ def print_json(document: Value) -> None:
 
 
 def print_text(text: str, *, err: bool = False) -> None:
-    """Users' text must not steer the terminal."""
-    click.echo(_CONTROL_CHARACTERS.sub(lambda found: f"\\u{ord(found[0]):04x}", text), err=err)
+    click.echo(_harmless(text), err=err)
 
 
 def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    lines = [[" ".join(str(cell).splitlines()) for cell in row] for row in (headings, *rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    print_text("\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines))
+    from wcwidth import ljust, width
+
+    lines = [
+        [_harmless(" ".join(str(cell).replace("\t", " ").splitlines())) for cell in row]
+        for row in (headings, *rows)
+    ]
+    widths = [max(map(width, column)) for column in zip(*lines, strict=True)]
+    click.echo("\n".join("  ".join(map(ljust, line, widths)).rstrip() for line in lines))
 
 
 def failure_text(failure: Failure, mask: Mask) -> str:
@@ -33,3 +37,8 @@ def failure_text(failure: Failure, mask: Mask) -> str:
         f"  {frame.path}:{frame.line}, in {frame.function}\n    {frame.code}" for frame in failure.frames
     )
     return mask.text("\n".join(filter(None, (failure.summary, *frames, failure.advice))))
+
+
+def _harmless(text: str) -> str:
+    """Users' text must not steer the terminal."""
+    return _CONTROL_CHARACTERS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

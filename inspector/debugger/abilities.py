@@ -29,6 +29,11 @@ def go_on(debugger: Debugger) -> bool:
     return run(debugger) and debugger.cursor.at_head and bool(outcome and outcome.can_go_on)
 
 
+def answer(debugger: Debugger) -> bool:
+    history, branch = debugger.cursor.history, debugger.cursor.branch
+    return bool(use_graph(debugger) and history and branch and history.waiting(branch.row))
+
+
 def step(debugger: Debugger) -> bool:
     """On from a pause, into a replay, or with a new input."""
     branch, at_head = debugger.cursor.branch, debugger.cursor.at_head

@@ -65,6 +65,7 @@ class Menus:
         action = self.actions[spec.id] = QAction(spec.text, self._window)
         # A standard key may be the same as another, and Qt ignores a shortcut that is given twice.
         action.setShortcuts(list(dict.fromkeys(QKeySequence(keys) for keys in spec.keys)))
+        action.setAutoRepeat(spec.repeats)
         action.setCheckable(spec.is_checked is not None)
         action.triggered.connect(lambda: self._run(spec))
         self._specs.append(spec)
@@ -73,7 +74,7 @@ class Menus:
     def _run(self, spec: Action) -> None:
         # A key can repeat faster than the menus are refreshed.
         if spec.is_enabled(self._window):
-            self._window.notice.hide()
+            self._window.notice.withdraw()
             self._window.attempt(lambda: spec.run(self._window))
         self.refresh()
 

@@ -30,7 +30,6 @@ _LOCAL_KEYS: Groups = {
         "Close a dialog, a card or a notice": "Esc",
         "Context menu": "Menu",
     },
-    "Approval card": {"Approve, or say yes": "Alt+Y", "Reject, or say no": "Alt+N"},
     "Canvas": {
         "Select a node": "Up Down",
         "Fold a subgraph, or open a node's menu": "Enter",

@@ -1,6 +1,7 @@
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from inspector.project.bundled import SAMPLES
 
@@ -78,3 +79,68 @@ def test_the_inbox_is_cleared_by_keyboard(user):
     threads = user.debugger.workspace.threads("support_desk")
     assert [each.status for each in threads] == ["finished", "finished"]
     assert [each.answer for each in user.debugger.cursor.history.interrupts] == ["no"]
+
+
+EXPENSES = """
+    from langgraph.graph import START, StateGraph
+    from langgraph.types import interrupt
+    from typing_extensions import TypedDict
+
+    class State(TypedDict, total=False):
+        who: str
+        ok: bool
+        paid: bool
+
+    def ask(state):
+        return {"ok": interrupt("Pay it?")}
+
+    def pay(state):
+        assert state["who"] != "broken", "The bank is closed."
+        return {"paid": bool(state["ok"])}
+
+    graph = StateGraph(State).add_sequence([ask, pay]).add_edge(START, "ask").compile()
+"""
+
+
+@pytest.fixture
+def inbox(user, project):
+    user.open(project(EXPENSES))
+    for who in ("first", "broken", "third", "fourth"):
+        user.act("new_thread")
+        user.debugger.runs.send_input({"who": who})
+        user.wait_idle()
+    user.act("inbox")
+    return user.view.sidebar.inbox.list
+
+
+def test_no_is_false_for_a_flag_and_each_answer_has_a_receipt(user, inbox):
+    user.press("No", user.dock.approval)
+    user.wait_idle()
+    assert user.view.toast.text.text() == '“who: "first"” has finished. Your answer: false'
+    user.key(Qt.Key.Key_Y, Qt.KeyboardModifier.AltModifier)
+    user.wait_idle()
+    assert (
+        "broken" in user.window.notice.text.text() and "The bank is closed" in user.window.notice.text.text()
+    )
+    user.press("Open", user.view.toast)
+    assert user.shown_value("paid") is False
+    user.act("inbox")
+    user.act("approve")
+    user.wait_idle()
+    assert len(inbox.items) == 1 and user.window.notice.isVisible()
+
+
+def test_a_double_click_or_a_held_key_answers_only_one(user, inbox):
+    for milliseconds in (10_000, 10_200, 10_400):
+        yes = user.button("yes", user.dock.approval)
+        for kind in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonRelease):
+            left, point = Qt.MouseButton.LeftButton, yes.rect().center()
+            event = QMouseEvent(kind, point, point, left, left, Qt.KeyboardModifier.NoModifier)
+            event.setTimestamp(milliseconds)
+            QApplication.sendEvent(yes, event)
+        user.wait_idle()
+    assert len(inbox.items) == 3
+    user.button("yes", user.dock.approval).setFocus()
+    held = QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_Return, Qt.KeyboardModifier.NoModifier, autorep=True)
+    QApplication.sendEvent(QApplication.focusWidget(), held)
+    assert not user.debugger.runs.active and len(inbox.items) == 3

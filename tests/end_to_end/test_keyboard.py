@@ -194,9 +194,9 @@ def test_no_two_actions_share_a_shortcut_or_a_name_and_help_lists_the_shortcuts(
         return dict(pairwise(texts))
 
     assert {each.text().removesuffix("…") for each in actions if each.shortcuts()} <= listed().keys()
-    assert listed()["Step"] == "F10"
+    assert (listed()["Step"], listed()["Approve, or say yes"]) == ("F10", "Alt+Y")
     user.press("Views and cards", dialog)
-    assert (listed()["Approve, or say yes"], listed()["Select a node"].split()) == ("Alt+Y", ["↑", "↓"])
+    assert listed()["Select a node"].split() == ["↑", "↓"]
     dialog.close()
 
 

@@ -24,6 +24,8 @@ class Action:
     keys: tuple[Keys, ...] = ()
     is_enabled: "Callable[[MainWindow], object]" = lambda window: True
     is_checked: "Callable[[MainWindow], object] | None" = None
+    # While its key is held down.
+    repeats: bool = True
 
 
 def on_project(

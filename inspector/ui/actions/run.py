@@ -1,5 +1,7 @@
 """The Run menu: starting, steering and configuring runs."""
 
+from dataclasses import replace
+
 from inspector.debugger import abilities as can
 from inspector.debugger.batch import can_run_inputs
 from inspector.debugger.trial import can_try
@@ -17,11 +19,18 @@ def _reuse(mode: Reuse, text: str) -> Action:
     )
 
 
+def _decision(name: str, text: str, keys: str, *, consents: bool) -> Action:
+    action = on_project(name, text, lambda view: view.dock.decide(consents=consents), keys, when=can.answer)
+    return replace(action, repeats=False)
+
+
 MENU: Menu = (
     on_debugger("continue", "Continue", lambda each: each.runs.go_on(), "F5", when=can.go_on),
     on_project("step", "Step", lambda view: view.dock.step(), "F10", when=can.step),
     on_debugger("pause", "Pause", lambda each: each.runs.pause(), "F6", when=can.pause),
     on_debugger("stop", "Stop", lambda each: each.runs.stop(), "Shift+F5", when=can.stop),
+    _decision("approve", "Approve, or say yes", "Alt+Y", consents=True),
+    _decision("reject", "Reject, or say no", "Alt+N", consents=False),
     SEPARATOR,
     on_project(
         "breakpoint",

@@ -22,14 +22,16 @@ def print_text(text: str, *, err: bool = False) -> None:
 
 
 def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    from wcwidth import ljust, width
-
     lines = [
         [_harmless(" ".join(str(cell).replace("\t", " ").splitlines())) for cell in row]
         for row in (headings, *rows)
     ]
-    widths = [max(map(width, column)) for column in zip(*lines, strict=True)]
-    click.echo("\n".join("  ".join(map(ljust, line, widths)).rstrip() for line in lines))
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    padded = (
+        (cell + " " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True))
+        for line in lines
+    )
+    click.echo("\n".join("  ".join(line).rstrip() for line in padded))
 
 
 def failure_text(failure: Failure, mask: Mask) -> str:
@@ -37,6 +39,15 @@ def failure_text(failure: Failure, mask: Mask) -> str:
         f"  {frame.path}:{frame.line}, in {frame.function}\n    {frame.code}" for frame in failure.frames
     )
     return mask.text("\n".join(filter(None, (failure.summary, *frames, failure.advice))))
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    # Importing it takes longer than most commands do.
+    from wcwidth import width
+
+    return width(text)
 
 
 def _harmless(text: str) -> str:

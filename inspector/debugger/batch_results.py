@@ -18,7 +18,7 @@ from inspector.model.path import BranchPath
 from inspector.model.progress import activity_at
 from inspector.model.secrets import Mask
 from inspector.model.spending import add_periods, seconds_in, tokens_of_calls
-from inspector.probe.description import START, Topology
+from inspector.probe.description import START, Topology, short_name
 from inspector.probe.protocol import RunStatus
 
 _SLICE_SECONDS = 0.004
@@ -52,7 +52,7 @@ class Result:
 
     @property
     def route(self) -> str:
-        times = ((node.rpartition(":")[2], len(list(tasks))) for node, tasks in groupby(self.path))
+        times = ((short_name(node), len(list(tasks))) for node, tasks in groupby(self.path))
         return " → ".join(f"{name} ×{number}" if number > 1 else name for name, number in times)
 
     @property

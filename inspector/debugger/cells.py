@@ -9,7 +9,7 @@ from inspector.debugger.reading import label_of
 from inspector.model.path import BranchPath
 from inspector.model.reducing import Effect
 from inspector.model.values import Unreadable
-from inspector.probe.description import START, StateKey
+from inspector.probe.description import START, StateKey, is_within, short_name
 
 _MOST_KEPT = 50_000
 
@@ -39,7 +39,7 @@ def grid_rows(
     """Those whose name holds `text`, and that `node` or a node inside it wrote. Either may be ""."""
     notes: dict[str, str] = {}
     for each in declared:
-        place = f"in {each.owner.rpartition(':')[2]}" if each.owner else ""
+        place = f"in {short_name(each.owner)}" if each.owner else ""
         if each.name != START:
             notes.setdefault(each.name, each.reducer or place)
     written = path.key_writers()
@@ -54,10 +54,6 @@ def grid_rows(
         for key in keys
         if text.casefold() in label_of(key).casefold() and (not node or is_by_node(key))
     ]
-
-
-def is_within(writer: str, node: str) -> bool:
-    return f"{writer}:".startswith(f"{node}:")
 
 
 def latest_touch(path: BranchPath, key: str, span: range) -> int | None:

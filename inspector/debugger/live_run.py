@@ -8,7 +8,7 @@ from functools import cached_property
 from inspector.debugger.changes import Change
 from inspector.model.messages import ChatMessage, streamed_message
 from inspector.model.observed import Move
-from inspector.probe.description import Failure
+from inspector.probe.description import Failure, is_within
 from inspector.probe.protocol import (
     CheckpointSaved,
     Event,
@@ -131,7 +131,7 @@ class LiveRun:
 
     def _settle(self, owner: str) -> None:
         for reply in self.replies.values():
-            if reply.task not in self._tasks and f"{reply.node}:".startswith(f"{owner}:".lstrip(":")):
+            if reply.task not in self._tasks and (not owner or is_within(reply.node, owner)):
                 reply.is_settled = True
         for old in [reply.id for reply in self.replies.values() if reply.is_settled][:-_MOST_REPLIES]:
             del self.replies[old]

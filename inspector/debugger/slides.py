@@ -16,7 +16,7 @@ from inspector.model.path import BranchPath
 from inspector.model.rendering import count, preview
 from inspector.model.secrets import Mask
 from inspector.model.values import Value
-from inspector.probe.description import START, Topology
+from inspector.probe.description import START, Topology, short_name
 from inspector.stores.history import History
 
 _MOST_CARDS = 12
@@ -57,7 +57,13 @@ class Slides:
         history, branch = self._path.history, self._path.branch
         outcome = outcome_of(history, branch)
         cards = [
-            Card(_name(each.node), (Line("plain", question(each, self._mask)),), each.node, "asks", "warning")
+            Card(
+                short_name(each.node),
+                (Line("plain", question(each, self._mask)),),
+                each.node,
+                "asks",
+                "warning",
+            )
             for each in history.waiting(branch)[:_MOST_CARDS]
         ]
         if outcome.failure:
@@ -108,7 +114,7 @@ class Slides:
                 yield from (message_card(message, self._mask) for message in messages)
             if removed or messages:
                 return
-        yield Card(self._mask.text(key.key), tuple(self._lines(key)), node, _name(node))
+        yield Card(self._mask.text(key.key), tuple(self._lines(key)), node, short_name(node))
 
     def _new_messages(self, key: KeyAtStep, position: int) -> list[ChatMessage]:
         """And those that changed."""
@@ -153,7 +159,3 @@ class Slides:
         for look, value in sides:
             if value is not ABSENT:
                 yield Line(look, place + preview(value, self._mask, (key, *path)[-1], _LINE_WIDTH))
-
-
-def _name(node: str) -> str:
-    return node.rpartition(":")[2]

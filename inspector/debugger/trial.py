@@ -9,7 +9,7 @@ from inspector.debugger.reading import label_of
 from inspector.model.errors import UserError
 from inspector.model.history import Step, Task
 from inspector.model.values import Value
-from inspector.probe.description import START, Failure
+from inspector.probe.description import START, Failure, is_within
 from inspector.probe.protocol import Crashed, Event, Printed, Refused, Stop, Tried, TryNode
 
 
@@ -75,7 +75,7 @@ def recorded_effect(debugger: Debugger, candidate: Candidate) -> Effect | None:
     return Effect(
         _by_key(debugger.store.writes(task)),
         tuple(node for node, _ in task.routes),
-        tuple(each.value for each in asked if each.status == "waiting" and _is_within(each.node, task.node)),
+        tuple(each.value for each in asked if each.status == "waiting" and is_within(each.node, task.node)),
         task.failure,
     )
 
@@ -119,7 +119,3 @@ def _by_key(writes: Iterable[tuple[str, Value]]) -> dict[str, Value]:
     for key, value in writes:
         grouped.setdefault(label_of(key), []).append(value)
     return {key: values if len(values) > 1 else values[0] for key, values in grouped.items()}
-
-
-def _is_within(node: str, host: str) -> bool:
-    return f"{node}:".startswith(f"{host}:")

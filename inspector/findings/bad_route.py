@@ -5,11 +5,11 @@ from difflib import get_close_matches
 
 from inspector.findings.moment import Moment
 from inspector.findings.rule import Rule
-from inspector.findings.wording import listed, named, short
+from inspector.findings.wording import listed, named
 from inspector.model.finding import Evidence, Finding
 from inspector.model.history import Task
 from inspector.model.path import sibling
-from inspector.probe.description import END, Router
+from inspector.probe.description import END, Router, short_name
 
 _REFUSALS = (
     "KeyError",
@@ -43,19 +43,19 @@ class BadRoute(Rule):
         router = None if is_goto else next(iter(moment.code.behaviour(task.node).routers), None)
         who = f"The router {router.name} of {named(task.node)}" if router else task.node
         prefix = sibling(task.node, "")
-        nodes = [short(node) for node in moment.code.behaviours if sibling(node, "") == prefix][1:]
-        meant = _closest(short(target), nodes)
+        nodes = [short_name(node) for node in moment.code.behaviours if sibling(node, "") == prefix][1:]
+        meant = _closest(short_name(target), nodes)
         return self.found(
             moment.position,
             None,
             (task.node,),
-            f"{who} {'sent a task to' if is_sent else 'chose'} {short(target)[:80]!r}, which is not a node. "
-            "LangGraph only logs that, and the branch ends.",
+            f"{who} {'sent a task to' if is_sent else 'chose'} {short_name(target)[:80]!r}, "
+            "which is not a node. LangGraph only logs that, and the branch ends.",
             f"Did you mean {'the constant END' if meant == END else meant}?"
             if meant
             else f"Name one of {listed(nodes)}, or END.",
             cause=task.node,
-            evidence=(Evidence("named", short(target), task.node, is_lost=True),),
+            evidence=(Evidence("named", short_name(target), task.node, is_lost=True),),
             source=router.source if router else moment.code.source(task.node),
             affects=(prefix + meant,) if meant else (),
         )

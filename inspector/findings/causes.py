@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from inspector.findings.code import is_within
+from inspector.findings.code import is_within_any
 from inspector.findings.wording import listed
 from inspector.model.finding import Finding
 
@@ -14,7 +14,7 @@ def _same_key(root: Finding, effect: Finding) -> bool:
 
 
 def _touches(root: Finding, effect: Finding) -> bool:
-    return any(is_within(node, effect.nodes) for node in (*root.nodes, *root.affects))
+    return any(is_within_any(node, effect.nodes) for node in (*root.nodes, *root.affects))
 
 
 def _same_write(root: Finding, effect: Finding) -> bool:
@@ -22,7 +22,7 @@ def _same_write(root: Finding, effect: Finding) -> bool:
 
 
 def _among_affected(root: Finding, effect: Finding) -> bool:
-    return all(is_within(node, root.affects) for node in effect.nodes)
+    return all(is_within_any(node, root.affects) for node in effect.nodes)
 
 
 def _starves(root: Finding, effect: Finding) -> bool:

@@ -11,6 +11,7 @@ from inspector.probe.description import (
     SourceSpan,
     StateKey,
     StateUse,
+    is_within,
 )
 
 _ANYTHING = StateUse(escapes=True)
@@ -76,6 +77,6 @@ def is_start(node: str) -> bool:
     return node.endswith(START)
 
 
-def is_within(node: str, hosts: Iterable[str]) -> bool:
+def is_within_any(node: str, hosts: Iterable[str]) -> bool:
     """It is one of them, or lies inside one."""
-    return any(node == host or node.startswith(f"{host}:") for host in hosts)
+    return any(is_within(node, host) for host in hosts)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from inspector.findings.moment import Moment
 from inspector.findings.rule import Rule
-from inspector.findings.wording import listed, short
+from inspector.findings.wording import listed
 from inspector.model.finding import Evidence, Finding
 from inspector.model.history import Task
+from inspector.probe.description import short_name
 
 
 class DoubleRoute(Rule):
@@ -46,7 +47,7 @@ class DoubleRoute(Rule):
             None,
             (task.node,),
             f"{message} goto adds to a node's edges and does not replace them.",
-            f"Remove the {edge} from {short(task.node)}, and name the next node in goto on every path.",
+            f"Remove the {edge} from {short_name(task.node)}, and name the next node in goto on every path.",
             cause=task.node,
             is_proven=bool(static) and any(not is_sent for _, is_sent in task.routes[: task.gotos]),
             evidence=(Evidence("goto", chosen or ["END"], task.node), Evidence(edge, others)),

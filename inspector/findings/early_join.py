@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from inspector.findings.moment import Ending, Moment
 from inspector.findings.rule import Rule
-from inspector.findings.wording import listed, short, stems, suggests
+from inspector.findings.wording import listed, stems, suggests
 from inspector.model.finding import Evidence, Finding
 from inspector.model.history import Task
+from inspector.probe.description import short_name
 
 # Nodes that are meant to run after every stage.
 _OBSERVERS = stems("log audit notif progress trace metric monitor record heartbeat track")
@@ -100,14 +101,15 @@ class EarlyJoin(Rule):
     def _finding(
         self, moment: Moment, node: str, first: list[str], late: list[str], effect: str, *, is_proven: bool
     ) -> Finding:
-        sources = [short(each) for each in dict.fromkeys((*first, *late))]
+        sources = [short_name(each) for each in dict.fromkeys((*first, *late))]
         return self.found(
             moment.position,
             None,
             (node,),
             f"{node} ran after {listed(first)}, before {listed(late)} had arrived, {effect}. "
             "Separate edges start a node once for each arrival.",
-            f"Wait for all with add_edge({sources!r}, {short(node)!r}), or add the node with defer=True.",
+            f"Wait for all with add_edge({sources!r}, {short_name(node)!r}),"
+            " or add the node with defer=True.",
             cause=node,
             is_proven=is_proven,
             evidence=(Evidence("early", first), Evidence("late", list(dict.fromkeys(late)))),

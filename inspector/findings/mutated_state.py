@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from inspector.findings.code import is_start, is_within, narrowed
+from inspector.findings.code import is_start, is_within_any, narrowed
 from inspector.findings.items import alike, as_list, is_map, is_number, tally
 from inspector.findings.moment import Moment
 from inspector.findings.rule import Rule
@@ -55,7 +55,9 @@ class MutatedState(Rule):
             return
         able = [node for node in moment.nodes if any(use.could_read(key) for use in moment.code.uses(node))]
         nodes = known or able or moment.nodes
-        if not any(is_within(inner, nodes) and inner not in nodes for inner in self._reported.get(key, ())):
+        if not any(
+            is_within_any(inner, nodes) and inner not in nodes for inner in self._reported.get(key, ())
+        ):
             self._reported.setdefault(key, set()).update(nodes)
             who = listed(nodes) if known or len(set(nodes)) == 1 else f"One of {listed(nodes)}"
             yield self._changed(moment, key, nodes, f"{who} changed {key} in place and did not return it")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from inspector.findings.code import is_within
+from inspector.findings.code import is_within_any
 from inspector.findings.moment import Moment
 from inspector.findings.rule import Rule
 from inspector.findings.wording import listed
@@ -20,7 +20,7 @@ class RepeatedEffect(Rule):
         if not calls or calls[0].run == calls[-1].run:
             return
         effects = [call for call in calls if call.kind in ("model", "tool") and call.output is not None]
-        asked = [each.asked for each in moment.history.interrupts if is_within(each.node, [task.node])]
+        asked = [each.asked for each in moment.history.interrupts if is_within_any(each.node, [task.node])]
         attempts = [call for call in calls if call.kind == "task"]
         # A failure or a breakpoint also makes a task start again, but that is not the node's doing.
         interrupted = {

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from inspector.findings.moment import Moment
 from inspector.findings.rule import Rule
-from inspector.findings.wording import listed, short
+from inspector.findings.wording import listed
 from inspector.model.finding import Evidence, Finding
-from inspector.probe.description import Join
+from inspector.probe.description import Join, short_name
 
 
 class StuckJoin(Rule):
@@ -60,7 +60,7 @@ class StuckJoin(Rule):
             f"The {'subgraph' if moment.scope else 'run'} ended while {join.target} was still waiting for "
             f"{listed(missing)}, so it {'did not run again' if has_run else 'never ran'}. "
             "A join needs all its sources.",
-            f"If only some of them run, give each its own edge to {short(join.target)}, "
+            f"If only some of them run, give each its own edge to {short_name(join.target)}, "
             "and add that node with defer=True.",
             cause=join.target,
             is_proven=not has_run,

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from inspector.findings.code import is_start
+from inspector.probe.description import short_name
 
 CONVERSATIONS = ("message", "history", "chat", "conversation", "transcript", "dialog")
 
@@ -28,11 +29,6 @@ def listed(names: Iterable[str]) -> str:
     return " and ".join(filter(None, (", ".join(each[:-1]), *each[-1:])))
 
 
-def short(node: str) -> str:
-    """As its own graph's code spells it."""
-    return node.rpartition(":")[2]
-
-
 def stems(words: str) -> tuple[str, ...]:
     return tuple(words.split())
 
@@ -40,4 +36,4 @@ def stems(words: str) -> tuple[str, ...]:
 @lru_cache(4096)
 def suggests(name: str, beginnings: tuple[str, ...]) -> bool:
     """A word of the name starts with one of them."""
-    return any(word.lower().startswith(beginnings) for word in _WORD.findall(short(name)))
+    return any(word.lower().startswith(beginnings) for word in _WORD.findall(short_name(name)))

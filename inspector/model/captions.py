@@ -10,7 +10,7 @@ from inspector.model.path import BranchPath
 from inspector.model.rendering import count
 from inspector.model.secrets import Mask
 from inspector.model.values import Unreadable, Value
-from inspector.probe.description import END, START, Topology
+from inspector.probe.description import END, START, Topology, short_name
 from inspector.probe.names import KEY_LABELS
 
 Writes = Callable[[Task], list[tuple[str, Value]]]
@@ -49,7 +49,7 @@ class Captions:
     def _entry(self, position: int, tasks: list[Task]) -> str:
         step = self._path.steps[position]
         if step.namespace:
-            return f"The run entered {_name(step.owner) or 'a subgraph'}"
+            return f"The run entered {short_name(step.owner) or 'a subgraph'}"
         opening = "A new turn began" if position else "The run began"
         given = [each for task in tasks for each in self._messages(task)]
         keys = _keys(key for task in tasks for key in task.keys)
@@ -58,7 +58,7 @@ class Captions:
         return _joined(f"{opening} with {keys}" if keys else opening, self._sending(tasks))
 
     def _one_node(self, position: int, tasks: list[Task]) -> str:
-        step, name = self._path.steps[position], _name(tasks[0].node)
+        step, name = self._path.steps[position], short_name(tasks[0].node)
         if answers := self._answers(step):
             asked = "asked a person" if len(answers) == 1 else f"asked a person {len(answers)} questions"
             said = _said(answers[-1], self._mask)
@@ -121,7 +121,7 @@ class Captions:
         """What the router answered, where that is not just the node's name."""
         answers = [answer for _, some in task.decisions for answer in some]
         edge = self._edges.get((task.node, chosen[0]))
-        is_telling = len(answers) == len(chosen) == 1 and answers[0] != _name(chosen[0])
+        is_telling = len(answers) == len(chosen) == 1 and answers[0] != short_name(chosen[0])
         return f" ({answers[0]})" if is_telling and edge and answers[0] in edge.label.split(", ") else ""
 
     def _sent_back(self, position: int, target: str) -> str:
@@ -134,11 +134,11 @@ class Captions:
         texts = {key for task in earlier for key, value in self._writes(task) if isinstance(value, str)}
         later = self._path.steps[visits[-1] + 1 : position + 1]
         is_named = len(texts) == 1 and not any(texts.intersection(each.changed) for each in later)
-        return f"sent the {_keys(texts) if is_named else 'run'} back to {_name(target)}"
+        return f"sent the {_keys(texts) if is_named else 'run'} back to {short_name(target)}"
 
     def _sending(self, tasks: list[Task]) -> str:
         sent = Counter(target for task in tasks for target, is_send in task.routes if is_send)
-        parts = (f"{count(number, 'task')} to {_name(target)}" for target, number in sent.items())
+        parts = (f"{count(number, 'task')} to {short_name(target)}" for target, number in sent.items())
         if not sent:
             return ""
         # An agent's tool calls are `Send` tasks too, and its own words for them say more.
@@ -182,12 +182,8 @@ def _joined(first: str, second: str) -> str:
     return f"{first}, and {second}" if second else first
 
 
-def _name(node: str) -> str:
-    return node.rpartition(":")[2]
-
-
 def _names(nodes: Iterable[str]) -> str:
-    return _listed(map(_name, nodes))
+    return _listed(map(short_name, nodes))
 
 
 def _keys(keys: Iterable[str]) -> str:

@@ -7,6 +7,7 @@ from inspector.model.messages import ASSISTANT, TOOL, USER, ChatMessage
 from inspector.model.rendering import preview
 from inspector.model.secrets import Mask
 from inspector.model.values import Value
+from inspector.probe.description import short_name
 
 # Only "prose" is Markdown.
 Look = Literal["prose", "plain", "code", "added", "removed", "muted"]
@@ -58,7 +59,7 @@ def message_card(message: ChatMessage, mask: Mask) -> Card:
         tuple(line for line in lines if line.text)
         or (Line("muted", "…" if message.streaming else "(empty)"),),
         message.node,
-        mask.text(message.node.rpartition(":")[2]),
+        mask.text(short_name(message.node)),
         "danger" if message.failed else "",
     )
 

@@ -9,7 +9,7 @@ from itertools import islice
 from inspector.model.history import Task
 from inspector.model.path import BranchPath
 from inspector.probe import names
-from inspector.probe.description import START, Edge, Topology
+from inspector.probe.description import START, Edge, Topology, short_name
 
 _SEND_PATH = re.compile(rf"~{names.PUSH}, (\d+)")
 # How far back a join's or a deferred node's causes are looked for.
@@ -120,7 +120,7 @@ def _send(routes: _Routes, node: str, number: int | None) -> str:
 
 
 def _name(node: str) -> str:
-    return "start" if node.endswith(START) else node.rpartition(":")[2]
+    return "start" if node.endswith(START) else short_name(node)
 
 
 def _listed(words: list[str]) -> str:

@@ -88,6 +88,7 @@ class Task(NamedTuple):
     status: Literal["done", "failed", "waiting", "left"]
     ended: float
     seconds: float | None
+    # Of its replies, also reused ones. What was spent is counted from its calls.
     tokens: int | None
     writes: int | None
     run: int

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from inspector.model.path import sibling
-from inspector.probe.description import END, START, Edge, EdgeKind, Node, NodeKind, Topology
+from inspector.probe.description import END, START, Edge, EdgeKind, Node, NodeKind, Topology, short_name
 
 # A task's node, its caller, and its routes once it has finished.
 Move = tuple[str, str | None, tuple[tuple[str, bool], ...] | None]
@@ -22,7 +22,7 @@ def with_observed(topology: Topology, moves: Iterable[Move]) -> Topology:
             add_node(owner)
             nodes[owner] = replace(nodes[owner], kind="subgraph")
         kinds: dict[str, NodeKind] = {START: "start", END: "end"}
-        nodes[node_id] = Node(node_id, kinds.get(node_id.rpartition(":")[2], kind), observed=True)
+        nodes[node_id] = Node(node_id, kinds.get(short_name(node_id), kind), observed=True)
 
     def add_edge(source: str, target: str, kind: EdgeKind) -> None:
         known = edges.setdefault((source, target), Edge(source, target, kind, observed=True))

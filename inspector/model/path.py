@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, TypeVar
 
 from inspector.model.history import Step, Task
-from inspector.probe.description import END, START
+from inspector.probe.description import END, START, short_name
 
 if TYPE_CHECKING:
     from inspector.model.thread_history import ThreadHistory
@@ -79,7 +79,7 @@ class BranchPath:
         if step.source == "fork":
             return "replay"
         tasks = (task for task in self.history.producers(step) if not task.caller)
-        names = Counter(task.node.rpartition(":")[2] + "?" * task.is_uncertain for task in tasks)
+        names = Counter(short_name(task.node) + "?" * task.is_uncertain for task in tasks)
         if step.source == "input" or START in names or f"{START}?" in names:
             return "enter" if step.namespace else "input"
         return ", ".join(f"{name} ×{times}" if times > 1 else name for name, times in names.items()) or "step"

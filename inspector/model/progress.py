@@ -9,7 +9,7 @@ from inspector.model.history import Task
 from inspector.model.path import BranchPath, routes_of, sibling
 from inspector.model.spending import tokens_of_calls
 from inspector.model.thread_history import ThreadHistory
-from inspector.probe.description import END, START, Topology
+from inspector.probe.description import END, START, Topology, is_within
 
 
 def open_nodes(history: ThreadHistory, branch: int) -> dict[str, NodeStatus]:
@@ -24,7 +24,7 @@ def open_nodes(history: ThreadHistory, branch: int) -> dict[str, NodeStatus]:
         for task in tasks:
             if task.status == "failed" and record.status != "running":
                 found[task.node] = "failed"
-            elif task.status == "waiting" and any(f"{node}:".startswith(f"{task.node}:") for node in asking):
+            elif task.status == "waiting" and any(is_within(node, task.node) for node in asking):
                 found[task.node] = "waiting"
     if record.status == "failed" and "failed" not in found.values():
         # A task that ends its process leaves no record. It was one of those under way.

@@ -21,7 +21,7 @@ from inspector.model.spending import (
 )
 from inspector.model.task_calls import TaskCalls
 from inspector.model.unfinished import LiveTask, open_tasks
-from inspector.probe.description import START, Topology
+from inspector.probe.description import START, Topology, short_name
 
 # Among more siblings than this, or below this many rows, a row starts folded.
 _MOST_UNFOLDED_SIBLINGS, _MOST_UNFOLDED_ROWS = 30, 200
@@ -192,7 +192,7 @@ class Trace:
         periods, status = periods_of(self.path, task), self._status(task)
         why = self._causes.why(task.node, task.checkpoint, task.path, task.caller)
         is_resumed = self._calls(task).is_resumed or (task.row and len(periods) > 1)
-        name = task.node.rpartition(":")[2]
+        name = short_name(task.node)
         return Span(
             "subgraph" if task.is_graph else "task",
             ("enter" if ":" in task.node else "input") if name == START else name,

@@ -11,7 +11,7 @@ from . import names
 from .anatomy import builder_of, graph_at, routers
 from .branching import find_thread, moment_of, start_branch, start_thread
 from .checkpoints import save_checkpoint, serialize, with_counted_versions
-from .description import START, Failure
+from .description import START, Failure, short_name
 from .failures import Refusal
 from .journal import Journal
 from .loaded_graph import OpenGraph
@@ -155,7 +155,7 @@ def _add_task(
 
 def _gotos(graph: Pregel[Any] | None, node: str, targets: list[str]) -> int:
     """A store does not say who chose a route. One that the node could have chosen itself counts as a goto."""
-    name, builder = node.rpartition(":")[2], graph and builder_of(graph)
+    name, builder = short_name(node), graph and builder_of(graph)
     spec = builder.nodes.get(name) if builder else None
     if not (graph and builder and spec) or not (
         spec.ends or uses_goto(spec.runnable) or isinstance(spec.runnable, Pregel)
@@ -165,6 +165,4 @@ def _gotos(graph: Pregel[Any] | None, node: str, targets: list[str]) -> int:
     others.update(
         target for router in routers(graph, name).values() for target in (router.ends or {}).values()
     )
-    return next(
-        (index for index, each in enumerate(targets) if each.rpartition(":")[2] in others), len(targets)
-    )
+    return next((index for index, each in enumerate(targets) if short_name(each) in others), len(targets))

@@ -16,6 +16,16 @@ ReducerHabit = Literal["keeps", "compares", "mutates", "either"]
 JsonSchema = dict[str, Any]
 
 
+def short_name(node: str) -> str:
+    """As its own graph's code spells it. A node's id begins with those of the subgraphs around it."""
+    return node.rpartition(":")[2]
+
+
+def is_within(node: str, host: str) -> bool:
+    """Whether it is that node, or lies inside it."""
+    return f"{node}:".startswith(f"{host}:")
+
+
 @dataclass(frozen=True)
 class SourceSpan:
     """The lines, counted from 1, that define a function or a graph."""
@@ -44,7 +54,7 @@ class Node:
 
     @property
     def name(self) -> str:
-        return self.id.rpartition(":")[2]
+        return short_name(self.id)
 
     @property
     def parent(self) -> str:

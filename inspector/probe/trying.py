@@ -20,7 +20,7 @@ from .blobs import Write
 from .branching import moment_of
 from .checkpoints import load_checkpoint
 from .continuity import Continuity
-from .description import END
+from .description import END, is_within
 from .display import packed
 from .failures import Refusal
 from .journal import Journal
@@ -45,7 +45,7 @@ def try_node(
     saver.seed(thread, "", start, _with_one_task(load_checkpoint(source, start), graph, name, task))
     # A subgraph with `checkpointer=True` remembers its earlier calls.
     for head in moment_of(source, ForkPoint(start["row"])).heads:
-        if names.outlives_its_task(head["namespace"]) and f"{head['owner']}:".startswith(f"{node}:"):
+        if names.outlives_its_task(head["namespace"]) and is_within(head["owner"], node):
             namespace = "|".join(head["namespace"].split("|")[node.count(":") :])
             saver.seed(thread, namespace, head, load_checkpoint(source, head))
     try:

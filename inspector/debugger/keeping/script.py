@@ -15,7 +15,7 @@ from inspector.model.errors import UserError
 from inspector.model.history import Interrupt, Step
 from inspector.model.secrets import Mask
 from inspector.model.values import Value
-from inspector.probe.description import START
+from inspector.probe.description import START, short_name
 from inspector.stores.history import History
 
 
@@ -149,7 +149,7 @@ class _Writer:
             routers = {call.number for call in calls if call.kind == "router"}
             if any(call.kind == "model" and call.parent in routers for call in calls):
                 raise _refusal(step, "its router asks a model, whose reply to the edit was not recorded")
-        return list(dict.fromkeys(task.node.rpartition(":")[2] for task in tasks))
+        return list(dict.fromkeys(short_name(task.node) for task in tasks))
 
     def _end_turn(self, top: Step | None) -> None:
         if top and top.id in self._course.asking:

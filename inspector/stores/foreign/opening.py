@@ -20,6 +20,7 @@ def is_store(target: str) -> bool:
 
 
 def open_store(target: str) -> "CheckpointStore":
+    from inspector.project.extras import install_command
     from inspector.stores.foreign.sqlite_rows import SqliteRows
     from inspector.stores.foreign.store import CheckpointStore
 
@@ -29,7 +30,7 @@ def open_store(target: str) -> "CheckpointStore":
         from inspector.stores.foreign.postgres_rows import PostgresRows
     except ImportError:
         raise UserError(
-            "Reading Postgres needs the postgres extra: pip install 'graph-inspector[postgres]'"
+            f"Postgres needs an extra. In Graph Inspector's checkout, run {install_command('postgres')}"
         ) from None
     return CheckpointStore(PostgresRows(target))
 

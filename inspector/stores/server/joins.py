@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from inspector.probe import names
-from inspector.probe.description import END, Topology
+from inspector.probe.description import END, Topology, short_name
 from inspector.stores.server.asked import forgotten_questions
 from inspector.stores.server.records import Question, ServerRun, ServerTask, Snapshot
 
@@ -44,7 +44,7 @@ def with_joins(
         if not asked and len(ready) == 1 and snapshot.id in forgotten:
             # The server keeps a join's question only while it waits.
             asked = (forgotten[snapshot.id],)
-        added = tuple(_task(snapshot, node.rpartition(":")[2], asked) for node in ready)
+        added = tuple(_task(snapshot, short_name(node), asked) for node in ready)
         mended[snapshot.id] = replace(snapshot, tasks=snapshot.tasks + added) if added else snapshot
     return mended
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from inspector.layout.geometry import Route, Size
-from inspector.probe.description import Edge
+from inspector.probe.description import Edge, short_name
 from inspector.ui.canvas.looks import EdgeLook, Tone, colour
 from inspector.ui.canvas.text import CENTRE, DETAIL, STRONG_DETAIL
 from inspector.ui.theme import theme
@@ -64,7 +64,7 @@ class EdgeItem:
     def label_rect(self) -> QRectF:
         caption, note = _caption(self.edge), self.look.note
         # In a web, thirty labels that only name their targets would hide the edges.
-        is_obvious = self._route.in_web and caption == self.edge.target.rpartition(":")[2].strip("_")
+        is_obvious = self._route.in_web and caption == short_name(self.edge.target).strip("_")
         if self.is_faint or not (note or (caption and not is_obvious)):
             return QRectF()
         width = min(DETAIL.width(caption), MAX_LABEL) + self._note_width() + 2 * LABEL_PADDING

@@ -17,6 +17,7 @@ from inspector.model.errors import UserError
 from inspector.model.mermaid import to_mermaid
 from inspector.model.work import Work, finish, in_background
 from inspector.probe.description import Topology
+from inspector.project.lifeline import NO_CONSOLE
 from inspector.stores.whole_file import write_whole
 from inspector.ui.canvas.marks import Marks, apply_marks
 from inspector.ui.canvas.scene import Scene, layout_request
@@ -64,7 +65,7 @@ def laid_out(topology: Topology) -> Work[tuple[Request, Geometry]]:
     request = layout_request(topology, frozenset(), "down")
     if not worker.needs_worker(request):
         return request, lay_out(request)
-    process = Popen(worker.COMMAND, stdin=PIPE, stdout=PIPE, stderr=PIPE)
+    process = Popen(worker.COMMAND, stdin=PIPE, stdout=PIPE, stderr=PIPE, creationflags=NO_CONSOLE)
     try:
         output, errors = yield from in_background(lambda: process.communicate(worker.encode(request)))
     finally:

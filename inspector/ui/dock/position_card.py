@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame
 from inspector.debugger import abilities as can
 from inspector.debugger.changes import Change
 from inspector.model.rendering import count
+from inspector.probe.description import short_name
 from inspector.ui.dock.reuse import ReuseSwitch
 from inspector.ui.link import Link
 from inspector.ui.theme import GAP, PADDING, SMALL, font
@@ -80,7 +81,7 @@ class PositionCard(QFrame):
             self.detail.setText(offer if can.go_on(debugger) else "")
         elif step := cursor.step:
             self.title.setText(f"After step {cursor.position}, {cursor.path.title(cursor.position)}")
-            following = ", ".join(dict.fromkeys(node.rpartition(":")[2] for node in step.next))
+            following = ", ".join(dict.fromkeys(short_name(node) for node in step.next))
             self.detail.setText(f"Next came {following}." if following else "Its graph ended here.")
 
     def _go_live(self) -> None:

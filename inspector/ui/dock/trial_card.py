@@ -10,6 +10,7 @@ from inspector.model.diff import ABSENT, same
 from inspector.model.errors import UserError
 from inspector.model.rendering import preview
 from inspector.model.secrets import Mask
+from inspector.probe.description import short_name
 from inspector.ui.dock.requested_card import RequestedCard
 from inspector.ui.dock.reuse import ReuseSwitch
 from inspector.ui.link import Link
@@ -150,6 +151,6 @@ def _ending(effect: Effect, mask: Mask) -> str:
         return mask.text(effect.failure.summary)
     if effect.asked:
         return f"asks {preview(effect.asked[0], mask)}"
-    times = Counter(node.rpartition(":")[2] for node in effect.routes)
+    times = Counter(short_name(node) for node in effect.routes)
     routes = ", ".join(f"{node} ×{number}" if number > 1 else node for node, number in times.items())
     return f"on to {routes}" if routes else "no node follows"

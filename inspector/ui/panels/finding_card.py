@@ -4,9 +4,10 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from inspector.debugger import abilities as can
-from inspector.findings.wording import named, short
+from inspector.findings.wording import named
 from inspector.model.finding import Finding
 from inspector.model.secrets import Mask
+from inspector.probe.description import short_name
 from inspector.ui.link import Link
 from inspector.ui.source.link import editor_link, place_label
 from inspector.ui.theme import GAP, PADDING, SMALL, font, theme
@@ -105,7 +106,7 @@ class EvidenceRows(QWidget):
                 REMOVED if each.is_lost else NEUTRAL,
                 [Piece(finding.preview(each, mask, _VALUE_WIDTH))],
                 (
-                    mask.text(f"{short(named(each.node))} · {each.label}" if each.node else each.label),
+                    mask.text(f"{short_name(named(each.node))} · {each.label}" if each.node else each.label),
                     each.node,
                 ),
                 each.is_lost,

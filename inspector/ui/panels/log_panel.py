@@ -14,6 +14,7 @@ from inspector.debugger.event_log import MOST_ENTRIES, LogEntry
 from inspector.debugger.raw_events import KINDS, kind_of, node_of, payload_of
 from inspector.model.rendering import preview
 from inspector.model.values import Value
+from inspector.probe.description import short_name
 from inspector.ui.link import Link
 from inspector.ui.lists import Index
 from inspector.ui.panels.log_feed import LogFeed
@@ -151,7 +152,7 @@ class _Entries(QAbstractTableModel):
         if role == roles.DisplayRole:
             if index.column() == 2:
                 return preview(self.payload(entry), self._debugger.mask)
-            return node.rpartition(":")[2] if index.column() else kind_of(entry.event)
+            return short_name(node) if index.column() else kind_of(entry.event)
         if role == roles.ForegroundRole:
             return (QColor(theme.colours.muted), theme.node_colour(node), QColor(theme.colours.text))[
                 index.column()

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QMenu, QWidget
 
-from inspector.ui.theme import BODY, GAP, PADDING, SMALL, font, theme
+from inspector.ui.theme import BODY, GAP, PADDING, RADIUS, SMALL, font, theme
 
 _HEIGHT = 40
 _TIGHTEST_GAP, _ROOMY_GAP, _WIDEST_GAP = 8, 12, 24
@@ -40,9 +40,13 @@ class Tab(QAbstractButton):
                 QColor(colours.accent if self.isChecked() else colours.text if is_lit else colours.muted)
             )
             painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, self.text())
-            if self.isChecked() or self.hasFocus():
-                line = QColor(colours.accent if self.isChecked() else colours.strong_border)
-                painter.fillRect(QRectF(box.left() - 2, box.bottom() - 2, width + 4, 2), line)
+            if self.isChecked():
+                painter.fillRect(
+                    QRectF(box.left() - 2, box.bottom() - 2, width + 4, 2), QColor(colours.accent)
+                )
+            if self.hasFocus():
+                painter.setPen(QColor(colours.accent))
+                painter.drawRoundedRect(box.adjusted(-3.5, GAP - 0.5, 2.5, 0.5 - GAP), RADIUS - 2, RADIUS - 2)
             painter.setPen(Qt.PenStyle.NoPen)
             if self.has_news:
                 painter.setBrush(QColor(colours.accent))

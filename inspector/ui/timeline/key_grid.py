@@ -17,12 +17,13 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QMenu, QToolTip
 
-from inspector.debugger.cells import Cell, Cells, GridRow, grid_rows, is_within, latest_touch
+from inspector.debugger.cells import Cell, Cells, GridRow, grid_rows, latest_touch
 from inspector.debugger.changes import Change
 from inspector.debugger.ledger import ledger_of
 from inspector.debugger.reading import label_of
 from inspector.model.finding import Finding
 from inspector.model.lanes import Lane
+from inspector.probe.description import is_within
 from inspector.ui.link import Link
 from inspector.ui.slices import Slices
 from inspector.ui.theme import GAP, theme

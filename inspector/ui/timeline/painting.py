@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPainterPath, QPen, QP
 
 from inspector.model.lanes import Group, Lane
 from inspector.model.outcome import status_label
+from inspector.probe.description import short_name
 from inspector.ui.status import status_colour
 from inspector.ui.theme import GAP, RADIUS, SMALL, font, theme, tint
 from inspector.ui.timeline.geometry import BRACKETS, COLUMN, GUTTER, TITLES, Grid
@@ -58,7 +59,7 @@ def paint_bracket(painter: QPainter, grid: Grid, lane: Lane, group: Group) -> No
         painter.setBrush(fill)
         painter.drawRoundedRect(box, RADIUS, RADIUS)
     sign = "" if group.parent is None else "+  " if group.is_folded else "−  "
-    owners = ", ".join(owner.rpartition(":")[2] for owner in group.owners)
+    owners = ", ".join(short_name(owner) for owner in group.owners)
     name = f"{group.size} inside" if group.is_folded else f"inside {owners}"
     box.setLeft(max(box.left(), GUTTER))
     paint_text(painter, box.adjusted(GAP, 0, -GAP, 0), sign + name, colour.name(), LEFT, size=SMALL - 1)

@@ -22,6 +22,7 @@ from inspector.model.history import Branch
 from inspector.model.interrupts import describe_answer
 from inspector.model.lanes import Group, Lane, branches_in_tree_order, lane_of
 from inspector.model.outcome import outcome_of
+from inspector.probe.description import short_name
 from inspector.ui.inline_edit import InlineEdit
 from inspector.ui.link import Link
 from inspector.ui.theme import theme
@@ -270,7 +271,7 @@ class Timeline(QAbstractScrollArea):
         if lane.branch.status == "finished":
             return None
         outcome = outcome_of(lane.path.history, lane.branch.row)
-        names = dict.fromkeys(node.rpartition(":")[2].replace("__start__", "input") for node in outcome.next)
+        names = dict.fromkeys(short_name(node).replace("__start__", "input") for node in outcome.next)
         return painting.Pending(", ".join(names), outcome.label)
 
     def _row_of(self, branch: int) -> int:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from inspector.model.history import Writer
-from inspector.probe.description import START
+from inspector.probe.description import START, short_name
 from inspector.ui.lists import Index, Row, RowList
 from inspector.ui.theme import GAP, SMALL, font, theme
 from inspector.ui.values.diff_blocks import Tag
@@ -30,7 +30,7 @@ class StepRow(NamedTuple):
 
 
 def node_tag(node: str) -> Tag:
-    return ("input", "") if node.endswith(START) else (node.rpartition(":")[2], node)
+    return ("input", "") if node.endswith(START) else (short_name(node), node)
 
 
 def tag_of(writer: Writer) -> Tag:

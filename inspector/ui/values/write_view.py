@@ -44,6 +44,7 @@ class WriteView(QWidget):
         )
         self._links: dict[tuple[str, str, int], QPushButton] = {}
         self._used: set[QPushButton] = set()
+        self._subject: object = None
         notes = column(self.note, self._problem, margins=(PADDING, 0, PADDING, 0), gap=0)
         self.setLayout(column(notes, self.diff, gap=GAP // 2))
         self._problem.hide()
@@ -63,6 +64,9 @@ class WriteView(QWidget):
         waiting = pending.writes if pending else ()
         nodes = {each.task.node for each in (*waiting, *writes)}
         self._hide_links()
+        if self._subject != (position, shown):
+            self._subject = position, shown
+            self._problem.hide()
         if len(nodes) <= 1:
             self._show_sole_link(writers, nodes)
         has_diff = not (writes or waiting) or (differs(before, after) and (not writes or _has_parts(after)))
@@ -119,7 +123,6 @@ class WriteView(QWidget):
         return self._links[name]
 
     def _hide_links(self) -> None:
-        self._problem.hide()
         while self._used:
             self.source_slot.removeWidget(each := self._used.pop())
             each.hide()

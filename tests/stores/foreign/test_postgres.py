@@ -69,7 +69,7 @@ def test_the_missing_extra_is_named(url, monkeypatch):
     for module in ("postgres_rows", "postgres_link"):
         monkeypatch.delitem(sys.modules, f"inspector.stores.foreign.{module}")
     monkeypatch.setitem(sys.modules, "psycopg", None)
-    with pytest.raises(UserError, match=r"graph-inspector\[postgres\]"):
+    with pytest.raises(UserError, match=r"install .*\[postgres\]"):
         open_store(url)
 
 

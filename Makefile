@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 OLD_SAVERS := .venv-saver-0.2/installed .venv-saver-0.6/installed .venv-saver-1.0/installed
 
-.PHONY: run test lint bench system postgres browser
+.PHONY: run test lint bench bench-features system postgres browser
 
 # `make run TARGET=path/to/project` opens that project.
 run: .venv/installed
@@ -19,6 +19,9 @@ lint: .venv/installed
 
 bench: .venv/installed
 	$(BIN)/python -m tests.benchmarks
+
+bench-features: .venv/installed postgres
+	$(BIN)/python -m tests.benchmarks.features
 
 system:
 	@sh scripts/prepare-system.sh "$(PYTHON)"

@@ -33,6 +33,8 @@ from inspector.project.probe_process import ProbeProcess
 Handler = Callable[[Event], None]
 
 _GRACE_SECONDS = 0.7
+# A spare probe must slow neither the import that the user waits for, nor the drawing of its graph.
+_SPARE_DELAY_SECONDS = 0.1
 _LARGEST_BACKLOG, _BACKLOG_PAUSE_SECONDS = 20_000, 0.01
 
 
@@ -94,12 +96,7 @@ class ProbePool:
             if request.id in probe.requests:
                 probe.process.send(request)
                 if isinstance(request, Stop):
-                    timer = threading.Timer(
-                        _GRACE_SECONDS, self._deliver, (probe.process, _Overdue(request=request.id))
-                    )
-                    timer.daemon = True
-                    timer.start()
-                    self._timers = [timer, *(each for each in self._timers if each.is_alive())]
+                    self._deliver_later(_GRACE_SECONDS, probe.process, _Overdue(request=request.id))
 
     def pump(self, wait: float = 0, budget: float = 0.01) -> None:
         """Waits that long for an event, then handles events until the time `budget` is spent."""
@@ -164,7 +161,16 @@ class ProbePool:
         self._events.put((process, event))
         self.wake()
 
+    def _deliver_later(self, seconds: float, process: ProbeProcess, event: Event) -> None:
+        timer = threading.Timer(seconds, self._deliver, (process, event))
+        timer.daemon = True
+        timer.start()
+        self._timers = [timer, *(each for each in self._timers if each.is_alive())]
+
     def _handle(self, process: ProbeProcess, event: Event) -> None:
+        if isinstance(event, _SpareDue):
+            self._start_spare()
+            return
         probe = next((each for each in self._probes if each.process is process), None)
         if probe is None:
             return
@@ -198,9 +204,11 @@ class ProbePool:
         twins = [each for each in self._probes if each.graph == probe.graph and not each.retired]
         if probe.retired or (sum(not each.requests for each in twins) > 1 and not probe.requests):
             self._retire(probe)
-        has_spare = any(each.graph is None and not each.retired for each in self._probes)
-        # It starts only now, so that it does not slow the import that the user waits for.
-        if self._keep_spare and not has_spare and isinstance(reply, Loaded | Refused):
+        if self._keep_spare and isinstance(reply, Loaded | Refused):
+            self._deliver_later(_SPARE_DELAY_SECONDS, probe.process, _SpareDue())
+
+    def _start_spare(self) -> None:
+        if self._keep_spare and not any(each.graph is None and not each.retired for each in self._probes):
             self._send(self._start(), Warm(self._libraries), lambda event: None)
 
     def _retire(self, probe: _Probe) -> None:
@@ -217,3 +225,7 @@ class ProbePool:
 @dataclass(frozen=True)
 class _Overdue(Event):
     """A run was asked to stop, and has had its time."""
+
+
+class _SpareDue(Event):
+    """A graph has loaded, or failed to, a moment ago."""

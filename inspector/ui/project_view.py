@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
@@ -20,6 +20,7 @@ from inspector.ui.panels.sidebar import Sidebar
 from inspector.ui.panels.top_bar import TopBar
 from inspector.ui.timeline.history_panel import HistoryPanel
 from inspector.ui.toast import Toast
+from inspector.ui.warming import warm_up
 from inspector.ui.widgets import column, frame
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ _WIDE = 1400
 # What the canvas and the dock keep before the history grows beyond its least.
 _HEIGHT_ABOVE_HISTORY = 580
 _HANDLE = 1
+_AFTER_THE_PICTURE_MS = 100
 
 
 class ProjectView(QWidget):
@@ -89,7 +91,11 @@ class ProjectView(QWidget):
         self.dock.wanted.connect(self.inputs.uncover)
         self.inputs.started.connect(self._open_shelf)
         self.history.grid_toggled.connect(self._fit_history)
-        link.watch(self, Change.GRAPH, self._remember)
+        # Writing the settings must not delay the picture of a graph.
+        self._remembering = QTimer(link, singleShot=True, interval=_AFTER_THE_PICTURE_MS)
+        self._remembering.timeout.connect(self._remember)
+        link.watch(self, Change.GRAPH, self._remembering.start)
+        warm_up(self)
 
     @property
     def is_comparing(self) -> bool:
@@ -149,6 +155,8 @@ class ProjectView(QWidget):
         }
 
     def shutdown(self) -> None:
+        if self._remembering.isActive():
+            self._remember()
         self.canvas_panel.canvas.shutdown()
         if self.presenter:
             self.presenter.close()
@@ -189,9 +197,8 @@ class ProjectView(QWidget):
             EnvironmentDialog(self.link, self.debugger.code, self).open()
 
     def _remember(self) -> None:
-        # Only once the graph has loaded, so that writing the settings never delays the first picture.
         if (graph := self.debugger.graphs.current) and not graph.is_loading:
-            self.debugger.remember()
+            self.link.attempt(self.debugger.remember)
 
     def _fit_history(self, has_grid: bool) -> None:
         sizes = _usual_sizes(self.window().size())

@@ -124,7 +124,7 @@ def test_no_is_false_for_a_flag_and_each_answer_has_a_receipt(user, inbox):
     )
     user.press("Open", user.view.toast)
     assert user.shown_value("paid") is False
-    user.act("inbox")
+    user.click_row(inbox, 0)
     user.act("approve")
     user.wait_idle()
     assert len(inbox.items) == 1 and user.window.notice.isVisible()

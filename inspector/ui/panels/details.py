@@ -36,6 +36,7 @@ class Details(QWidget):
         super().__init__()
         self._link, self._debugger = link, link.debugger
         self._graph: str | None = None
+        self._node: str | None = None
         self._search, self._unseen = FindingsSearch(link), LogFeed(link.debugger)
         self._pages = QStackedWidget()
         self.logs = Switch(["Output", "Log"])
@@ -137,6 +138,8 @@ class Details(QWidget):
             self.strip.mark("Logs", has_news=has_output and self.current != "Output")
 
     def _show_source(self, node: str | None) -> None:
-        self.source.select(node)
+        if node != self._node:
+            self._node = node
+            self.source.select(node)
         if node:
             self.show_tab("Source")

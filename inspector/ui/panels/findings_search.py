@@ -1,7 +1,5 @@
 """Looks for findings between frames, also while their tab is hidden, since the badges need them too."""
 
-from importlib import import_module
-
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from inspector.debugger.changes import Change
@@ -9,7 +7,6 @@ from inspector.ui.link import Link
 
 _SLICE_SECONDS = 0.012
 _BETWEEN_SLICES_MS, _AFTER_THE_FIRST_PICTURE_MS = 4, 40
-_AFTER_START_UP_MS = 300
 
 
 class FindingsSearch(QObject):
@@ -23,8 +20,6 @@ class FindingsSearch(QObject):
         self._next_slice = QTimer(self, singleShot=True)
         self._next_slice.timeout.connect(lambda: link.attempt(self._advance))
         link.watch(None, Change.CURSOR | Change.GRAPH, self._advance)
-        # Otherwise the first run or thread would wait for the rules.
-        QTimer.singleShot(_AFTER_START_UP_MS, self, lambda: import_module("inspector.findings.analysis"))
 
     def _advance(self) -> None:
         debugger = self._link.debugger

@@ -8,18 +8,18 @@ from langchain_core.prompt_values import ChatPromptValue
 
 from .display import storable
 from .journal import Journal
+from .message_memo import MessageMemo
 from .tables import MESSAGE_ROW
 
 _DEEPEST = 4
 _LARGEST = 4 * 2**20
-_MOST_REMEMBERED = 50_000
 
 
 class CallValues:
     def __init__(self, journal: Journal, secrets: Sequence[str]) -> None:
         self._journal = journal
         self._secrets = [secret.encode(errors="replace") for secret in sorted(secrets, key=len, reverse=True)]
-        self._plain_messages: dict[int, tuple[BaseMessage, str, dict[str, int]]] = {}
+        self._row_of = MessageMemo(self._add)
 
     def add(self, value: Any) -> int:
         """At once, since the code may go on to change it."""
@@ -28,7 +28,7 @@ class CallValues:
 
     def _with_rows(self, value: Any, depth: int) -> Any:
         if isinstance(value, BaseMessage):
-            return self._message(value)
+            return {MESSAGE_ROW: self._row_of(value)}
         if isinstance(value, ChatPromptValue):
             value = value.messages
         if depth < _DEEPEST and type(value) is dict:
@@ -36,18 +36,6 @@ class CallValues:
         if depth < _DEEPEST and type(value) in (list, tuple):
             return [self._with_rows(item, depth + 1) for item in value]
         return value
-
-    def _message(self, message: BaseMessage) -> dict[str, int]:
-        known = self._plain_messages.get(id(message))
-        if known and known[1] is message.content:
-            return known[2]
-        reference = {MESSAGE_ROW: self._add(message)}
-        # Content blocks and tool calls can be changed in place unseen, so those are serialized each time.
-        if isinstance(message.content, str) and not getattr(message, "tool_calls", None):
-            if len(self._plain_messages) > _MOST_REMEMBERED:
-                self._plain_messages.clear()
-            self._plain_messages[id(message)] = message, message.content, reference
-        return reference
 
     def _add(self, value: Any) -> int:
         serde = self._journal.serde

@@ -19,13 +19,14 @@ from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
 from langchain_core.runnables import ensure_config
 
+from .message_memo import MessageMemo
+
 # Told of each call before it is made: its run's id, its key, and whether a recorded reply answers it.
 Listener = Callable[[uuid.UUID | None, str, bool], None]
 
 _DELIVERY_SETTINGS = ("stream", "streaming", "stream_options", "stream_usage")
 _TRACING_ARGUMENTS = ("ls_structured_output_format", "structured_output_format")
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
-_MOST_REMEMBERED = 50_000
 
 
 class Replies:
@@ -35,7 +36,7 @@ class Replies:
         self._recorded = recorded
         self._listener = listener
         self._served: dict[str, int] = {}
-        self._digests: dict[int, tuple[BaseMessage, str, bytes]] = {}
+        self._digest_of = MessageMemo(_message_digest)
         self._lock = threading.Lock()
 
     def model_for(
@@ -67,22 +68,15 @@ class Replies:
             if name not in _DELIVERY_SETTINGS and value is not None
         }
         return hashlib.sha256(
-            _digest([type(model).__name__, kept]) + b"".join(map(self._message, messages))
+            _digest([type(model).__name__, kept]) + b"".join(map(self._digest_of, messages))
         ).hexdigest()
 
-    def _message(self, message: BaseMessage) -> bytes:
-        """Of what the model is sent, which leaves out ids and usage figures."""
-        known = self._digests.get(id(message))
-        if known and known[1] is message.content:
-            return known[2]
-        calls = [(call["name"], call["args"], call["id"]) for call in getattr(message, "tool_calls", ())]
-        role = getattr(message, "role", None) or message.type.removesuffix("MessageChunk").lower()
-        digest = _digest([role, message.content, message.name, calls, getattr(message, "tool_call_id", None)])
-        if isinstance(message.content, str) and not calls:
-            if len(self._digests) > _MOST_REMEMBERED:
-                self._digests.clear()
-            self._digests[id(message)] = message, message.content, digest
-        return digest
+
+def _message_digest(message: BaseMessage) -> bytes:
+    """Of what the model is sent, which leaves out ids and usage figures."""
+    calls = [(call["name"], call["args"], call["id"]) for call in getattr(message, "tool_calls", ())]
+    role = getattr(message, "role", None) or message.type.removesuffix("MessageChunk").lower()
+    return _digest([role, message.content, message.name, calls, getattr(message, "tool_call_id", None)])
 
 
 _sources: list[Callable[[], Replies | None]] = []

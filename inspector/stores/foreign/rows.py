@@ -164,9 +164,11 @@ class Rows(ABC):
     ) -> Iterator[tuple[str, str, str, Blob]]:
         """The checkpoint, task, channel and value of the writes with some "task_id" or "channel"."""
         sql = f"""
-            SELECT checkpoint_id, task_id, channel, coalesce(type, 'nothing'), {self.sql.value}
-            FROM wanted CROSS JOIN {self.sql.writes} AS w WHERE {AT_PLACE} AND {column} = ? ORDER BY idx"""
-        for checkpoint, task, channel, kind, data in self._for_each(places, sql, wanted):
+            SELECT idx, checkpoint_id, task_id, channel, coalesce(type, 'nothing'), {self.sql.value}
+            FROM wanted CROSS JOIN {self.sql.writes} AS w WHERE {AT_PLACE} AND {column} = ?"""
+        # A database would copy the values to sort them, and large ones through its disk.
+        rows = sorted(self._for_each(places, sql, wanted), key=lambda row: row[0])
+        for _, checkpoint, task, channel, kind, data in rows:
             yield checkpoint, task, channel, Blob(kind, data)
 
     def small_writes(self, place: Place, most_bytes: int) -> list[tuple[str, str, str, bytes | None]]:

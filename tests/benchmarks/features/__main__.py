@@ -10,8 +10,10 @@ import click
 from tests.benchmarks.features.inputs import INPUTS
 from tests.benchmarks.processes import in_new_process, prepare_environment
 from tests.benchmarks.table import seconds_text
+from tests.support.agent_server import agent_server
 from tests.support.postgres import running_postgres
 
+_PROJECT = Path(__file__).parent / "project"
 _STALL_SECONDS = 0.05
 _ENDURANCE = {"inbox": "endurance:inbox", "hour": "endurance:hour_of_events"}
 _NAMES = [*INPUTS, *_ENDURANCE]
@@ -48,6 +50,11 @@ def _column(given, url):
         }
         for name, target in stores.items():
             timings[f"Open {name}"] = _measure("in_window:open_store", project, str(target)).timings
+        with agent_server(_PROJECT) as server:
+            _measure("stores:fill_server", project, given, server.url)
+            timings["Open on a server"] = _measure(
+                "in_window:open_server", project, given, server.url
+            ).timings
         timings |= _measure("commands:commands", project, given).timings
     return {name: _text(each) for name, each in timings.items()} | {"Peak MB": f"{window.megabytes:,.0f}"}
 
@@ -55,7 +62,7 @@ def _column(given, url):
 @contextmanager
 def _project():
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        yield shutil.copytree(Path(__file__).parent / "project", Path(scratch, "project"))
+        yield shutil.copytree(_PROJECT, Path(scratch, "project"))
 
 
 def _measure(call, project, *arguments):

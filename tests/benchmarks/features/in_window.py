@@ -28,6 +28,18 @@ def open_store(project, target):
     return window.timings[0]
 
 
+def open_server(project, given, url):
+    """From a click on its thread."""
+    with TimedWindow() as window:
+        window.open(url, given.graph)
+        threads = window.view.sidebar.threads.list
+        window.wait(lambda: threads.items)
+        with window.timing():
+            window.debugger.open_thread(threads.items[0])
+            window.wait(lambda: window.debugger.cursor.step and not window.debugger.graphs.server.is_fetching)
+    return window.timings[0]
+
+
 def _run(window, given):
     return lambda: window.finish(window.debugger.runs.send_input({"n": given.n}, new_thread="measured"))
 

@@ -2,8 +2,10 @@
 
 import runpy
 
+import httpx
 from langgraph.checkpoint.postgres import PostgresSaver
 from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph_sdk.client import SyncLangGraphClient
 
 from tests.benchmarks.timing import timed
 
@@ -20,6 +22,18 @@ def fill_postgres(project, given, url):
     with PostgresSaver.from_conn_string(url) as saver:
         saver.setup()
         return _fill(project, given, saver)
+
+
+def fill_server(project, given, url):
+    with httpx.Client(base_url=url, trust_env=False, timeout=None) as http:
+        client = SyncLangGraphClient(http)
+        thread = client.threads.create()["thread_id"]
+        client.runs.wait(thread, given.graph, input={"n": given.n}, config={"recursion_limit": 1_000_000})
+        past = client.threads.get_history(thread, limit=given.branches)
+        # Its queue would take most of a second over each fork's run, so these are only edits.
+        for number in range(1, given.branches):
+            origin = past[1 + number % (len(past) - 2)]["checkpoint"]
+            client.threads.update_state(thread, {"count": number}, checkpoint=origin)
 
 
 def _fill(project, given, saver):

@@ -9,6 +9,7 @@ from inspector.model.heat import Measure
 from inspector.ui.actions.action import SEPARATOR, Action, Menu, Standard, on_debugger, on_project
 from inspector.ui.canvas.overlays import MEASURES
 from inspector.ui.focus import focus_next_pane
+from inspector.ui.panels.details import PANELS
 from inspector.ui.theme import theme
 
 if TYPE_CHECKING:
@@ -68,12 +69,7 @@ MENU: Menu = (
     SEPARATOR,
     *map(_colour, MEASURES),
     SEPARATOR,
-    *(
-        _tab(number, name)
-        for number, name in enumerate(
-            ("State", "Messages", "Trace", "Findings", "Source", "Output", "Log", "Store"), 1
-        )
-    ),
+    *(_tab(number, name) for number, name in enumerate(PANELS, 1)),
     SEPARATOR,
     _panel("sidebar", "Graphs and threads", "Ctrl+B"),
     _panel("details", "Details", "Ctrl+Shift+B"),

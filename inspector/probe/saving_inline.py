@@ -6,10 +6,14 @@ checkpoint, as an async loop has it anyway.
 
 import weakref
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextvars import copy_context
 from typing import Any
 
 from langgraph.pregel._loop import PregelLoop, SyncPregelLoop
+
+# In the loop's own pool, a finished task's save would wait behind every task that has yet to start.
+_savers = ThreadPoolExecutor(1, "inspector saver")
 
 
 def save_inline(loop: PregelLoop) -> None:
@@ -34,8 +38,9 @@ class _Submitter:
             return self._to_pool(work, *arguments, **options)
         elif len(getattr(self._loop, "tasks", ())) > 1:
             # Held up, parallel tasks end one by one, and at each end LangGraph looks over all the others.
-            self._unsaved.append(queued := self._to_pool(work, *arguments))
-            return queued
+            self._unsaved.append(queued := _savers.submit(copy_context().run, work, *arguments))
+            # The loop waits for what its pool has, and ends with the errors that it has seen.
+            return self._to_pool(queued.result)
         return self._call(work, arguments)
 
     def _call(self, work: Callable[..., Any], arguments: tuple[Any, ...]) -> Future[Any]:
@@ -43,7 +48,6 @@ class _Submitter:
         try:
             saved.set_result(work(*arguments))
         except Exception as error:
-            # The loop ends with the errors that its pool has seen.
             saved.set_exception(error)
             return self._to_pool(saved.result)
         return saved

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import psutil
 
+from inspector.probe.protocol import TaskEnded
 from tests.support.driver import GRAPHS
 from tests.support.processes import command, is_alive
 
@@ -126,3 +127,38 @@ def test_a_killed_app_leaves_no_process_even_if_a_node_holds_the_interpreter(qtb
     finally:
         for process in filter(is_alive, processes):
             process.kill()
+
+
+FAN_OUT = """
+    import operator, pathlib, time
+    from typing import Annotated
+    from langgraph.types import Send
+    class State(TypedDict):
+        done: Annotated[list, operator.add]
+    def work(number):
+        while number >= 3 and not pathlib.Path("go").exists():
+            time.sleep(0.01)
+        with open("ran", "a") as ran:
+            ran.write(f"{number}\\n")
+        return {"done": [number]}
+    graph = StateGraph(State).add_node(work)
+    graph = graph.add_conditional_edges(START, lambda _: [Send("work", n) for n in range(60)]).compile()
+"""
+
+
+def test_finished_tasks_of_a_fan_out_wider_than_its_pool_outlive_a_stop(user, project):
+    user.open(project(FAN_OUT))
+    debugger, root = user.debugger, user.debugger.graphs.project.root
+    run = debugger.runs.send_input({})
+    user.wait(
+        lambda: (
+            sum(isinstance(each.event, TaskEnded) for each in debugger.log.since(0, run.graph, run.thread))
+            >= 3
+        )
+    )
+    user.act("stop")
+    user.wait_idle()
+    (root / "go").touch()
+    user.act("continue")
+    user.wait_idle()
+    assert sorted(map(int, (root / "ran").read_text().split())) == list(range(60))

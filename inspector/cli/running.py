@@ -4,10 +4,11 @@ import click
 
 from inspector.cli.opening import load_graph
 from inspector.cli.options import Command, Given, Json
-from inspector.cli.printing import failure_text
+from inspector.cli.printing import failure_text, print_text
 from inspector.debugger.debugger import Debugger
 from inspector.debugger.live_run import LiveRun
 from inspector.model.errors import UserError
+from inspector.model.schemas import Mismatch, check
 from inspector.model.values import Value
 from inspector.probe.protocol import DEFAULT_STEP_LIMIT
 
@@ -46,7 +47,14 @@ def send_input(debugger: Debugger, given: Value, thread: str | None) -> None:
     description = debugger.graphs.description
     if description and description.input_schema.get("type") == "object" and not isinstance(given, dict):
         raise UserError(f"The input of {description.name} must be a JSON object.")
-    finish_run(debugger, debugger.runs.send_input(given, new_thread=thread))
+    live = debugger.runs.send_input(given, new_thread=thread)
+    finish_run(debugger, live)
+    if description and live.end and live.end.failure:
+        # LangGraph takes a TypedDict's input unchecked, so an input that does not fit may well run.
+        try:
+            check(given, description.input_schema, enforce_required=False)
+        except Mismatch as error:
+            print_text(f"The input does not fit the graph's schema: {error}", err=True)
 
 
 def finish_run(debugger: Debugger, live: LiveRun) -> None:

@@ -20,11 +20,12 @@ class Cursor:
 
     @property
     def branch(self) -> Branch | None:
-        return self.history.branches[self._branch] if self.history else None
+        # Another cursor on the same history may have found the thread deleted.
+        return self.history.branches.get(self._branch) if self.history else None
 
     @property
     def path(self) -> BranchPath | None:
-        return self.history.path(self._branch) if self.history else None
+        return self.history.path(self._branch) if self.history and self.branch else None
 
     @property
     def at_head(self) -> bool:
@@ -105,7 +106,7 @@ class Cursor:
 
     def _head_position(self) -> int:
         """The last step may belong to a subgraph that has finished while another is still open."""
-        if self.history is None:
+        if self.history is None or self.branch is None:
             return -1
         path = self.history.path(self._branch)
         last = len(path.steps) - 1

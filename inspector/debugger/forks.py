@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from itertools import chain, count
 
 from inspector.debugger.reading import labelled
 from inspector.model.diff import ABSENT, diff, format_path
@@ -54,7 +55,11 @@ def answer_differently(history: ThreadHistory, answered: Interrupt, mask: Mask) 
 def _replay_title(history: ThreadHistory, step: Step) -> str:
     path = history.path(step.branch)
     position = path.position_of(step.id)
-    return "replay" if position is None else f"replay after {path.title(position)}"
+    title = "replay" if position is None else f"replay after {path.title(position)}"
+    # While a bug is being fixed, the same step is replayed again and again.
+    taken = {branch.title for branch in history.branches.values()}
+    numbered = (title.replace("replay", f"replay {number}", 1) for number in count(2))
+    return next(each for each in chain([title], numbered) if each not in taken)
 
 
 def _describe(key: str, old: Value, new: Value, mask: Mask, merged: bool) -> str:

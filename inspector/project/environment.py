@@ -29,6 +29,13 @@ def probe_environment(
                 f"The environment variable {name!r} cannot be set: it needs a name without '=', "
                 "and cannot hold a null character."
             )
+        try:
+            os.fsencode(name + value)
+        except UnicodeEncodeError as error:
+            raise UserError(
+                f"The environment variable {name!r} cannot be set in this locale, which is {error.encoding}."
+                " Use a UTF-8 locale."
+            ) from None
     environment = {**os.environ, **variables}
     # All four agree, since LangSmith obeys the first that it finds. They are set even when off, so that
     # a `load_dotenv()` in the user's code leaves them alone.

@@ -41,7 +41,7 @@ class EnvironmentDialog(Dialog):
         )
         self.save = button("Save and reload", self._save, "primary")
         note = (
-            "These are added to the project's .env file, which is not changed. "
+            "Your code gets these as well as those of its .env file. That file is not changed. "
             "Secrets go to the system's keychain; where there is none, they last until you quit."
         )
         self.lay_out(

@@ -8,6 +8,7 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from inspector.debugger import abilities as can
 from inspector.debugger.changes import Change
 from inspector.debugger.debugger import Debugger
 from inspector.model.diff import ValuePath, format_path
@@ -28,8 +29,8 @@ class _Watcher:
 
 class Link(QObject):
     notice = Signal(str)
-    # Unlike a notice, it outlasts the next command.
-    alert = Signal(str)
+    # A text, and what opens its subject. Unlike a notice, it outlasts the next command.
+    alert = Signal(str, object)
     informed = Signal(str, str, object)
     node_selected = Signal(object)
     # A path into the state at the cursor, to be shown in the State tab.
@@ -98,13 +99,19 @@ class Link(QObject):
         return True
 
     def inform(self, text: str, action_caption: str = "", action: Callable[[], object] | None = None) -> None:
-        """For a moment, and with a button if there is an `action`."""
+        """For a moment, and with a button if there is an `action`. No text withdraws the last."""
         self.informed.emit(text, action_caption, action and partial(self.attempt, action))
 
     def show_value(self, path: ValuePath) -> None:
         if path != self.shown_value:
             self.shown_value = path
             self.shown_value_changed.emit()
+
+    def replay_turn(self) -> None:
+        cursor = self.debugger.cursor
+        if cursor.path and can.fork(self.debugger):
+            cursor.go_to(cursor.path.turn_start(cursor.position))
+            self.replay_requested.emit()
 
     def watch_value(self, path: ValuePath) -> None:
         if path and self.attempt(lambda: self.debugger.watchpoints.add(format_path(path))):

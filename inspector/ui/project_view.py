@@ -83,6 +83,7 @@ class ProjectView(QWidget):
         self.setLayout(page)
         self.toast = Toast(self)
         link.informed.connect(self.toast.say)
+        link.alert.connect(self.toast.hide)
         link.environment_requested.connect(lambda: link.attempt(self._show_environment))
         link.value_requested.connect(lambda path: link.attempt(lambda: self.show_state().select(path)))
         link.blame_requested.connect(lambda: link.attempt(self.show_state().detail.show_blame))

@@ -29,7 +29,7 @@ class Toast(QFrame):
         self.button.setText(plain_caption(caption))
         self.button.setVisible(action is not None)
         self._action = action
-        self.show()
+        self.setVisible(bool(text))
         self.raise_()
         self.place()
         self._timer.start()

@@ -117,14 +117,19 @@ def test_no_is_false_for_a_flag_and_each_answer_has_a_receipt(user, inbox):
     user.press("No", user.dock.approval)
     user.wait_idle()
     assert user.view.toast.text.text() == '“who: "first"” has finished. Your answer: false'
+    user.press("Open", user.view.toast)
+    assert user.shown_value("paid") is False
+    user.act("inbox")
+    user.wait(lambda: not user.dock.approval.guard.is_resting)
     user.key(Qt.Key.Key_Y, Qt.KeyboardModifier.AltModifier)
     user.wait_idle()
     assert (
         "broken" in user.window.notice.text.text() and "The bank is closed" in user.window.notice.text.text()
     )
-    user.press("Open", user.view.toast)
-    assert user.shown_value("paid") is False
-    user.click_row(inbox, 0)
+    user.press("Open", user.window.notice)
+    assert user.status == "Failed"
+    user.act("inbox")
+    user.wait(lambda: not user.dock.approval.guard.is_resting)
     user.act("approve")
     user.wait_idle()
     assert len(inbox.items) == 1 and user.window.notice.isVisible()
@@ -144,3 +149,19 @@ def test_a_double_click_or_a_held_key_answers_only_one(user, inbox):
     held = QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_Return, Qt.KeyboardModifier.NoModifier, autorep=True)
     QApplication.sendEvent(QApplication.focusWidget(), held)
     assert not user.debugger.runs.active and len(inbox.items) == 3
+
+
+def test_yes_and_no_follow_a_reload_and_compare_closes_with_its_thread(user, project):
+    worded = EXPENSES.replace('interrupt("Pay it?")', 'interrupt("Pay it?") == "yes"')
+    user.open(project(worded))
+    user.debugger.runs.send_input({"who": "first"})
+    user.wait_idle()
+    project(EXPENSES)
+    user.wait(lambda: user.view.toast.isVisible())
+    user.press("No", user.dock.approval)
+    user.wait_idle()
+    assert user.shown_value("paid") is False
+    user.act("compare")
+    user.debugger.delete_thread(user.debugger.cursor.thread)
+    user.settle()
+    assert not user.view.is_comparing

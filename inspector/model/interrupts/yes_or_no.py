@@ -7,26 +7,30 @@ from typing import Literal
 from inspector.probe.description import JsonSchema
 
 Form = Literal["text", "flag"]
-# Beside those: it is tested for truth, or used in a way that says nothing of yes and no.
-_Use = Form | Literal["tested", "other"]
+# An answer is compared with a word, taken as a flag, tested for truth, or used in some other way.
+# It is "lost" where its name also holds something else.
+_Use = Literal["yes", "no", "flag", "tested", "other", "lost"]
 
 # Assignments and calls that an answer is followed through. It also ends a circle of them.
 _MOST_HOPS = 4
+_WORDS: tuple[_Use, ...] = ("yes", "no")
 
 
 def form_taken(module: ast.Module, lines: range, keys: Mapping[str, JsonSchema]) -> Form | None:
     """By what the code on these lines does with the result of `interrupt`. None if that does not tell."""
-    reader, calls = _Reader(module, keys), (each for each in ast.walk(module) if isinstance(each, ast.Call))
-    asking = (each for each in calls if each.lineno in lines and _is_interrupt(each.func))
+    reader = _Reader(module, keys)
     # It is not known which of several waits.
-    forms = {_form(set(reader.uses(call, lines, _MOST_HOPS))) for call in asking}
+    forms = {_form(set(reader.uses(call, around, _MOST_HOPS))) for call, around in reader.asking(lines)}
     return forms.pop() if len(forms) == 1 else None
 
 
 def _form(uses: set[_Use]) -> Form | None:
-    if "text" in uses:
+    if "lost" in uses:
+        return None
+    # With one word and some other use, the other word might be taken for a comment or an edit.
+    if uses.issuperset(_WORDS) or (uses.intersection(_WORDS) and "other" not in uses):
         return "text"
-    return "flag" if "flag" in uses or uses == {"tested"} else None
+    return "flag" if uses and uses <= {"flag", "tested"} else None
 
 
 class _Reader:
@@ -34,6 +38,15 @@ class _Reader:
         self._keys = keys
         self._parents = {child: node for node in ast.walk(module) for child in ast.iter_child_nodes(node)}
         self._functions = {each.name: each for each in module.body if isinstance(each, ast.FunctionDef)}
+
+    def asking(self, lines: range, hops: int = _MOST_HOPS) -> Iterator[tuple[ast.Call, range]]:
+        """The interrupts there and in the functions that are called, each with the lines around it."""
+        for node in self._parents:
+            if isinstance(node, ast.Call) and node.lineno in lines:
+                if _is_interrupt(node):
+                    yield node, lines
+                elif hops and (function := self._functions.get(ast.unparse(node.func))):
+                    yield from self.asking(_lines_of(function), hops - 1)
 
     def uses(self, value: ast.expr, lines: range, hops: int) -> Iterator[_Use]:
         match parent := self._parents[value]:
@@ -43,19 +56,22 @@ class _Reader:
                 yield from self._uses_of(name, lines, hops)
             case ast.If(test) | ast.IfExp(test) | ast.While(test) | ast.UnaryOp(ast.Not(), test):
                 yield "tested" if test is value else "other"
-            case ast.Call(ast.Name("bool")):
+            case ast.Call(ast.Name("bool")) | ast.BoolOp(ast.And()):
                 yield "tested"
+            case ast.FormattedValue() | ast.Call(ast.Name("print")):
+                pass
             case ast.Call(ast.Name("str")) | ast.Attribute(attr="lower" | "casefold" | "strip"):
-                yield "text" if "text" in self.uses(parent, lines, hops) else "other"
+                yield from (
+                    "other" if each in ("flag", "tested") else each for each in self.uses(parent, lines, hops)
+                )
             case ast.Call(method) if method is value:
                 yield from self.uses(parent, lines, hops)
             case ast.Call(ast.Name(name), given) if name in self._functions:
                 function = self._functions[name]
-                inside = range(function.lineno, (function.end_lineno or 0) + 1)
                 for parameter in function.args.args[given.index(value) :][:1]:
-                    yield from self._uses_of(parameter.arg, inside, hops)
+                    yield from self._uses_of(parameter.arg, _lines_of(function), hops)
             case ast.Compare(left, _, others):
-                yield _compared_with([each for each in (left, *others) if each is not value])
+                yield from _compared_with([each for each in (left, *others) if each is not value])
             case ast.Dict(names, values) if value in values:
                 key = names[values.index(value)]
                 schema = self._keys.get(str(key.value), {}) if isinstance(key, ast.Constant) else {}
@@ -65,17 +81,31 @@ class _Reader:
 
     def _uses_of(self, name: str, lines: range, hops: int) -> Iterator[_Use]:
         for node in self._parents if hops else ():
-            match node:
-                case ast.Name(read, ast.Load()) if read == name and node.lineno in lines:
+            if isinstance(node, ast.Name) and node.id == name and node.lineno in lines:
+                if isinstance(node.ctx, ast.Load):
                     yield from self.uses(node, lines, hops - 1)
+                elif not _is_made_from_answer(getattr(self._parents[node], "value", None), name):
+                    yield "lost"
 
 
-def _is_interrupt(function: ast.expr) -> bool:
-    return ast.unparse(function).rpartition(".")[2] == "interrupt"
+def _is_interrupt(call: ast.Call) -> bool:
+    return ast.unparse(call.func).rpartition(".")[2] == "interrupt"
 
 
-def _compared_with(others: list[ast.expr]) -> _Use:
+def _is_made_from_answer(value: ast.expr | None, name: str) -> bool:
+    match value:
+        case ast.Call() if _is_interrupt(value):
+            return True
+        case ast.Call(ast.Attribute(inner)) | ast.Call(ast.Name("str"), [inner]):
+            return _is_made_from_answer(inner, name)
+    return isinstance(value, ast.Name) and value.id == name
+
+
+def _lines_of(function: ast.FunctionDef) -> range:
+    return range(function.lineno, (function.end_lineno or 0) + 1)
+
+
+def _compared_with(others: list[ast.expr]) -> list[_Use]:
     constants = [each.value for other in others for each in ast.walk(other) if isinstance(each, ast.Constant)]
-    if "yes" in constants or "no" in constants:
-        return "text"
-    return "flag" if any(isinstance(each, bool) for each in constants) else "other"
+    words = [word for word in _WORDS if word in constants]
+    return words or ["flag" if any(isinstance(each, bool) for each in constants) else "other"]

@@ -80,6 +80,7 @@ MENU: Menu = (
         "Ctrl+Shift+R",
         when=can.replay,
     ),
+    on_project("replay_turn", "Replay the turn", lambda view: view.link.replay_turn(), when=can.fork),
     on_project(
         "fork", "Edit and fork…", lambda view: view.link.edit_requested.emit(()), "Ctrl+E", when=can.fork
     ),
@@ -92,5 +93,5 @@ MENU: Menu = (
         checked=lambda view: view.is_comparing,
     ),
     SEPARATOR,
-    on_project("inbox", "Inbox", lambda view: view.sidebar.toggle_inbox(), "Ctrl+I"),
+    on_project("inbox", "Inbox", lambda view: view.sidebar.open_inbox(), "Ctrl+I"),
 )

@@ -44,7 +44,7 @@ class ApprovalCard(QFrame):
         self._form_taken = form_taken
         # By node, where the user has chosen.
         self._chosen_forms: dict[str, Form] = {}
-        self._guard = RepeatGuard(self)
+        self.guard = RepeatGuard(self)
         self.setProperty("look", "warning-card")
         self.setAccessibleName("Interrupt")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
@@ -52,7 +52,7 @@ class ApprovalCard(QFrame):
         self._place, self._mask, self._again = 0, Mask(), False
         self._page: Page | None = None
         # Least recently shown first. They outlive a visit to another thread.
-        self._drafts: dict[tuple[int, str], Page] = {}
+        self._drafts: dict[tuple[int, str, Form | None], Page] = {}
         self.title = label(face=font(LARGE - 1, bold=True), wrap=True)
         self.counter = label("", "muted", font(SMALL))
         self._previous = action_button(
@@ -103,14 +103,8 @@ class ApprovalCard(QFrame):
             self._page.first_control().setFocus()
 
     def decide(self, *, consents: bool) -> None:
-        """As the card's one green or red button does. Where there is none, the card takes the focus."""
-        look = "success" if consents else "danger"
-        buttons = self._page.findChildren(QPushButton) if self._page else []
-        found = [each for each in buttons if each.property("look") == look and each.isVisible()]
-        if len(found) == 1:
-            found[0].click()
-        else:
-            self.focus_first()
+        if self._page and not self.guard.is_resting:
+            self._page.decide(consents=consents)
 
     def hasHeightForWidth(self) -> bool:
         # Otherwise layouts would ask the card's own layout, which knows no limit.
@@ -154,7 +148,8 @@ class ApprovalCard(QFrame):
             self._swap(page)
 
     def _page_for(self, interrupt: Interrupt) -> Page:
-        key = interrupt.row, interrupt.id
+        # A reload may change the form.
+        key = interrupt.row, interrupt.id, self._form_taken(interrupt)
         page = self._drafts.pop(key, None)
         if page is None:
             page = self._new_page(interrupt)
@@ -176,7 +171,7 @@ class ApprovalCard(QFrame):
         if page:
             self._slot.addWidget(page)
             page.show()
-            self._guard.guard(page)
+            self.guard.guard(page)
             if old and focused and old.isAncestorOf(focused):
                 self.focus_first()
         if old:
@@ -197,6 +192,7 @@ class ApprovalCard(QFrame):
             self.show_error(str(error))
         else:
             self.show_error("")
+            self.guard.rest()
             self.answered.emit(interrupt, answer)
 
     def _new_page(self, interrupt: Interrupt) -> Page:

@@ -14,6 +14,8 @@ from inspector.ui.forms.text_area import Entry
 from inspector.ui.theme import GAP, SMALL, font
 from inspector.ui.widgets import STRETCH, ElidedLabel, column, frame, label, row
 
+_CONSENT_WIDTH = 132
+
 # Makes the answer out of a decision for each subject.
 Assemble = Callable[[Sequence[Value]], Value]
 
@@ -37,6 +39,9 @@ class SinglePage(Page):
         self._lay_out(
             [subject] if subject.parts.count() else [], row(subject.note or STRETCH, *self._buttons.values())
         )
+        if subject.consent and subject.form:
+            # Its caption grows with an edit, and must not then cover the place of another button.
+            self._buttons[subject.consent].setMinimumWidth(_CONSENT_WIDTH)
         subject.changed.connect(self._recaption)
         subject.submitted.connect(self.submit)
         if subject.note:

@@ -1,5 +1,6 @@
 """The page for an interrupt that takes any answer."""
 
+import json
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from inspector.model.errors import UserError
 from inspector.model.interrupts.free_form import FreeForm
 from inspector.model.interrupts.yes_or_no import Form
-from inspector.model.json_text import parse_json
+from inspector.model.json_text import JsonError, parse_json
 from inspector.model.values import Value
 from inspector.ui.approvals.controls import FramedSwitch, action_button
 from inspector.ui.approvals.page import Page
@@ -29,9 +30,9 @@ class FreeFormPage(Page):
     def __init__(self, shape: FreeForm, taken: Form | None, chosen: Form | None) -> None:
         """`taken` is the form in which the node's code takes yes or no, if that is known."""
         super().__init__()
-        self._taken = taken
-        self._no = action_button("no", "", partial(self._send_flag, False), "danger", "Alt+N")
-        self._yes = action_button("yes", "", partial(self._send_flag, True), "success", "Alt+Y")
+        self._taken, self._is_settled = taken, bool(taken or chosen)
+        self._no = action_button("no", "No", partial(self._send_flag, False), "danger", "Alt+N")
+        self._yes = action_button("yes", "Yes", partial(self._send_flag, True), "success", "Alt+Y")
         self._mode = FramedSwitch({"text": "Text", "json": "JSON"})
         self._entry = Entry("answer")
         self._legend = ElidedLabel("", "muted", font(SMALL))
@@ -50,8 +51,12 @@ class FreeFormPage(Page):
         self._entry.submitted.connect(self.submit)
         self._entry.textChanged.connect(self.edited)
         self._mode.chosen.connect(self._follow_mode)
-        self._mode.choose("json" if (chosen or taken) == "flag" else "text")
-        self._mode.chosen.connect(lambda: self.form_chosen.emit("flag" if self._is_json else "text"))
+        self._mode.choose("json" if (taken or chosen) == "flag" else "text")
+        self._mode.chosen.connect(self._choose_form)
+        self._no.clicked.connect(self._choose_form)
+        if taken == "flag":
+            # Any text would count as true. One can still be sent, in JSON's quotes.
+            self._mode.hide()
 
     def submit(self) -> None:
         if self._entry.text().strip():
@@ -60,6 +65,14 @@ class FreeFormPage(Page):
     def first_control(self) -> QWidget:
         return self._entry
 
+    def decide(self, *, consents: bool) -> None:
+        if consents or self._is_settled:
+            super().decide(consents=consents)
+        else:
+            self._ask_for(
+                self._no, "It is not known how this node takes no. Press the button if its value is right."
+            )
+
     @property
     def _is_json(self) -> bool:
         return self._mode.current == "json"
@@ -67,22 +80,33 @@ class FreeFormPage(Page):
     def _typed(self) -> Value:
         if not (text := self._entry.text()).strip():
             raise UserError('Type an answer first. To send an empty text, type "" as JSON.')
-        return parse_json(text) if self._is_json else text
+        try:
+            return parse_json(text) if self._is_json else text
+        except JsonError as error:
+            advice = " This node takes true or false." if self._taken == "flag" else ""
+            raise UserError(f"{error}{advice}") from None
+
+    def _flag(self, flag: bool) -> Value:
+        is_flag = self._taken == "flag" if self._taken else self._is_json
+        return flag if is_flag else "yes" if flag else "no"
 
     def _send_flag(self, flag: bool) -> None:
-        self.proposed.emit(flag if self._is_json else "yes" if flag else "no")
+        self.proposed.emit(self._flag(flag))
+
+    def _choose_form(self) -> None:
+        self._is_settled = True
+        self.form_chosen.emit("flag" if self._is_json else "text")
 
     def _follow_mode(self) -> None:
         is_json = self._is_json
         self._entry.setFont(font(SMALL if is_json else BODY, monospace=is_json))
         self._entry.setPlaceholderText("Any JSON value" if is_json else "Your answer")
-        yes, no = ("true", "false") if is_json else ('"yes"', '"no"')
-        is_known = self._taken == ("flag" if is_json else "text")
-        # Unless the code is known to take them so, the buttons promise no meaning.
-        self._yes.setText("Yes" if is_known else f"Send {yes}")
-        self._no.setText("No" if is_known else f"Send {no}")
-        if is_known:
+        yes, no = (json.dumps(self._flag(each)) for each in (True, False))
+        if self._taken:
             self._legend.setText(f"Yes and No send {yes} and {no}, as this node takes them. {_KEYS}")
         else:
+            # The buttons then promise no meaning.
+            self._yes.setText(f"Send {yes}")
+            self._no.setText(f"Send {no}")
             self._legend.setText(_KEYS if is_json else _TEXT_IS_TRUE)
         self.edited.emit()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
 from inspector.model.errors import UserError
 from inspector.model.secrets import Mask
@@ -32,6 +32,15 @@ class Page(QWidget):
 
     def first_control(self) -> QWidget:
         raise NotImplementedError
+
+    def decide(self, *, consents: bool) -> None:
+        """As its one green or red button does. Where there is none, it takes the focus."""
+        look = "success" if consents else "danger"
+        found = [each for each in self.findChildren(QPushButton) if each.property("look") == look]
+        if len(found) == 1:
+            found[0].click()
+        else:
+            self.first_control().setFocus()
 
     def set_mask(self, mask: Mask) -> None:
         if mask != self._mask:

@@ -37,6 +37,7 @@ _RESPOND = Option("respond", "Respond", "", "Send your text in place of the acti
 _IGNORE = Option("ignore", "Ignore", "danger", "Skip this action.")
 _REJECT = Option("reject", "Reject", "danger", "Do not run it. Your note, if any, says why.  Alt+N", True)
 _APPROVE = Option("approve", "Approve", "success", "Alt+Y")
+_APPROVE_EDITED = "Approve edits"
 _NOTE_PROMPTS = {
     (_RESPOND,): "Your response",
     (_REJECT,): "A note for a rejection, which Enter sends",
@@ -100,7 +101,7 @@ class ActionSubject(Subject):
             self.note = Entry("note", prompt)
 
     def caption(self, option: Option) -> str:
-        return "Approve with changes" if option is _APPROVE and self._is_edited() else option.caption
+        return _APPROVE_EDITED if option is _APPROVE and self._is_edited() else option.caption
 
     def decide(self, option: str) -> Decision:
         action, note = self._action, self.note.text() if self.note else ""
@@ -111,6 +112,8 @@ class ActionSubject(Subject):
             return Decision("respond", note)
         if option != "approve":
             return Decision("reject", note) if option == "reject" else Decision("ignore")
+        if note and self.note and self.note.isVisible():
+            raise UserError("A note is not sent with an approval. Clear it, or choose another decision.")
         if "approve" in action.allowed and not self._is_edited():
             return Decision("approve")
         args = self._arguments.arguments() if self._arguments else {}

@@ -1,6 +1,6 @@
 """The dock's cards. Each is imported and built when it is first wanted, so that the window need not wait."""
 
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from PySide6.QtCore import Signal
@@ -51,10 +51,10 @@ class Cards(QWidget):
 
     @cached_property
     def approval(self) -> "ApprovalCard":
-        from inspector.debugger.answer_form import answer_form
+        from inspector.debugger.answer_form import AnswerForms
         from inspector.ui.approvals.card import ApprovalCard
 
-        card = self._add(ApprovalCard(partial(answer_form, self._link.debugger.graphs)))
+        card = self._add(ApprovalCard(AnswerForms(self._link.debugger.graphs).of))
         card.answered.connect(self.answered)
         card.cancelled.connect(self.closed)
         return card

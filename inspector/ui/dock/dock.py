@@ -196,6 +196,7 @@ class Dock(Cards):
         if card := self.card:
             card.show()
             if self._wants_focus and name == "approval":
+                self.approval.guard.rest()
                 self.approval.focus_first()
             elif self._wants_focus or (had_focus and card is not old):
                 # An approval never takes the focus unasked, or a key meant for the chat could answer it.

@@ -27,14 +27,17 @@ class Receipts:
     def _tell_of_answers(self) -> None:
         for run in [each for each in self._answered if not each.is_active]:
             thread, answer = self._answered.pop(run)
+            show = partial(self._debugger.open_thread, thread, run.branch)
+            failure = run.refusal or (run.end and run.end.failure)
             if run is self._debugger.runs.current:
-                continue
-            if failure := run.refusal or (run.end and run.end.failure):
+                # The window shows how it ended, and an earlier receipt would be taken for this one's.
+                self._link.inform("")
+            elif failure:
                 text = f"“{thread.title}” failed. Your answer: {answer}. {failure.summary}"
-                self._link.alert.emit(self._debugger.mask.text(text))
+                self._link.alert.emit(self._debugger.mask.text(text), partial(self._link.attempt, show))
             elif run.end:
                 text = f"“{thread.title}” {_ENDS[run.end.status]}. Your answer: {answer}"
-                self._link.inform(text, "Open", partial(self._debugger.open_thread, thread, run.branch))
+                self._link.inform(text, "Open", show)
 
     def _tell_of_reload(self) -> None:
         code, graph = self._debugger.code, self._debugger.graphs.current
@@ -43,10 +46,4 @@ class Receipts:
             if not graph.failure:
                 has_turn = can.fork(self._debugger) and not self._debugger.attached.holds_cursor
                 text = "Reloaded. The steps shown ran with the earlier code." if has_turn else "Reloaded."
-                self._link.inform(text, "Replay the turn", self._replay_turn if has_turn else None)
-
-    def _replay_turn(self) -> None:
-        cursor = self._debugger.cursor
-        if cursor.path and can.fork(self._debugger):
-            cursor.go_to(cursor.path.turn_start(cursor.position))
-            self._link.replay_requested.emit()
+                self._link.inform(text, "Replay the turn", self._link.replay_turn if has_turn else None)

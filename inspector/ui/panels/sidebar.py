@@ -57,12 +57,10 @@ class Sidebar(QWidget):
         link.watch(self, Change.GRAPH, self._show_graphs)
         link.watch(self, Change.THREADS, self._count_waiting)
 
-    def toggle_inbox(self) -> None:
-        wanted = self.threads if self.inbox.isVisible() and self.inbox.list.hasFocus() else self.inbox
-        self._tabs.choose(self._tabs.names[self._pages.indexOf(wanted)])
-        wanted.setFocus()
-        if wanted is self.inbox:
-            self.inbox.open_first()
+    def open_inbox(self) -> None:
+        self._tabs.choose("Inbox")
+        self.inbox.setFocus()
+        self.inbox.open_first()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_graphs()

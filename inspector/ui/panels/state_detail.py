@@ -71,7 +71,7 @@ class StateDetail(QWidget):
         reducer = spec.reducer if spec else None
         self._name.setText(debugger.mask.text(format_path(shown)))
         self._reducer.setText(
-            f"reducer: {reducer}" if reducer else "no reducer: the last write wins" * bool(spec)
+            f"reducer: {reducer}" if reducer else "no reducer: a write replaces it" * bool(spec)
         )
         self._edit.setEnabled(can.fork(debugger))
         is_blaming = self.switch.current == "Blame"

@@ -196,7 +196,7 @@ class HistoryPanel(QWidget):
     def _show_notes(self) -> None:
         self.timeline.notes, step = self._debugger.notes.of_thread(), self._debugger.cursor.step
         note = self.timeline.notes.get(step.id, "") if step else ""
-        self.note.setText(note)
+        self.note.setText(note and f"Note: {note}")
         self.note.setToolTip(plain_tooltip(note))
 
     def _list_nodes(self) -> None:

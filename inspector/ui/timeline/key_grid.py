@@ -77,7 +77,11 @@ class KeyGrid(QAbstractScrollArea):
         if point.x() < GUTTER or column > len(lane.positions):
             return f"{label_of(row.key)}  {row.note}"
         span = lane.span(column)
-        lines = [each.message for each in self._findings(row.key) if _meets(each.positions, span)]
+        lines = [
+            each.message
+            for each in self._findings(row.key)
+            if _meets(each.positions, span) or _meets(each.lost_at, span)
+        ]
         if cell := self._cell(lane, row.key, column):
             writers = dict.fromkeys(
                 node.replace("__start__", "input") + " (discarded)" * (lost and cell.effect != "dropped")
@@ -139,7 +143,7 @@ class KeyGrid(QAbstractScrollArea):
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             menu.addAction("Blame", self._link.blame_requested.emit)
-            menu.addAction("Break when this key changes", lambda: self._link.watch_value(path))
+            menu.addAction("Break when this changes", lambda: self._link.watch_value(path))
             menu.popup(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

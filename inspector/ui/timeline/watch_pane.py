@@ -99,7 +99,7 @@ class WatchPane(QWidget):
             "×", lambda: attempt(partial(self._watchpoints.remove, watchpoint.text)), "quiet", "Remove"
         )
         remove.setAccessibleName(f"Remove {text}")
-        line = row(switch, name, STRETCH, gap=GAP // 2)
+        line = row(switch, name, STRETCH)
         if hit and not watchpoint.error:
             go = partial(self._debugger.go_to, hit.position, hit.branch)
             line.addWidget(button(f"fired at step {hit.position}", lambda: attempt(go), "link"))

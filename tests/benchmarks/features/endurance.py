@@ -35,7 +35,7 @@ def inbox(project):
             debugger.wait_until(lambda run=run: not run.is_active)
         window.rest()
         with window.timing():
-            window.view.sidebar.toggle_inbox()
+            window.view.sidebar.open_inbox()
         assert len(inbox.list.items) == _WAITING
         with window.timing():
             debugger.runs.answer(inbox.list.selected.interrupt, "yes")

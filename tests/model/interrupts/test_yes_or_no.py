@@ -4,6 +4,7 @@ import pytest
 
 from inspector.model.interrupts.yes_or_no import form_taken
 
+CONFIRMS = "def confirms():\n    return bool(interrupt('Go on?'))"
 KEYS = {"ok": {"type": "boolean"}, "verdict": {"type": "string"}}
 
 
@@ -21,6 +22,11 @@ KEYS = {"ok": {"type": "boolean"}, "verdict": {"type": "string"}}
         ("return {'ok': interrupt('Pay?') == 'approve'}", None),
         ("answer = interrupt('Pay?'); return 'edit' if answer == 'edit' else bool(answer)", None),
         ("answer = interrupt('Pay?'); answer = answer.strip(); return bool(answer)", None),
+        ("answer = interrupt('Send?'); return {} if answer == 'yes' else {'body': answer}", None),
+        ("a = interrupt('Pay?'); assert a in ('yes', 'no'); return {'verdict': a}", "text"),
+        ("a = model(); a == 'yes'; a = interrupt('Pay?'); return not a", None),
+        ("return confirms() and interrupt('Sure?') == 'yes'", None),
+        ("a = interrupt('Pay?'); return {'ok': a, 'verdict': f'It was {a}.'}", "flag"),
         ("return agrees(interrupt('Pay?'))", "text"),
         ("answer = interrupt('Pay?'); return handle(answer)", None),
         ("answer = interrupt('Pay?'); return answer['ok']", None),
@@ -29,5 +35,7 @@ KEYS = {"ok": {"type": "boolean"}, "verdict": {"type": "string"}}
     ],
 )
 def test_the_form_is_read_from_what_the_node_does_with_the_answer(body, form):
-    module = ast.parse(f"def ask(state):\n    {body}\ndef agrees(answer):\n    return answer == 'yes'")
+    module = ast.parse(
+        f"def ask(state):\n    {body}\ndef agrees(answer):\n    return answer == 'yes'\n" + CONFIRMS
+    )
     assert form_taken(module, range(1, 3), KEYS) == form

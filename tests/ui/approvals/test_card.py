@@ -176,3 +176,27 @@ def test_old_drafts_are_let_go(user):
     user.qtbot.waitUntil(lambda: len(QApplication.topLevelWidgets()) - windows < 30)
     user.click("approve")
     assert user.sent == [{"decisions": [{"type": "approve"}]}]
+
+
+def test_a_second_tap_does_not_answer(user):
+    user.form_taken = "flag"
+    user.see(asking("Pay?"))
+    user.card.decide(consents=False)
+    user.card.decide(consents=True)
+    user.find("yes").setFocus()
+    user.press()
+    assert user.sent == [False]
+
+
+def test_yes_and_no_keep_the_form_that_the_node_takes(user):
+    user.form_taken = "text"
+    user.see(asking("Pay?"))
+    user.click("json")
+    user.click("no")
+    assert user.sent == ["no"]
+
+
+def test_a_shortcut_sends_no_guessed_no(user):
+    user.see(asking("Pay?"))
+    user.card.decide(consents=False)
+    assert user.sent == [] and user.find("no").text() == 'Send "no"' and user.find("no").hasFocus()

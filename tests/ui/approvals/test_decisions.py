@@ -45,7 +45,7 @@ class TestWithTheRealMiddleware:
         user.click("approve")
         assert user.card.error.text() == "amount must be a number." and not user.sent
         user.type(user.field("amount"), "80")
-        assert user.find("approve").text() == "Approve with changes" and not user.card.error.isVisible()
+        assert user.find("approve").text() == "Approve edits" and not user.card.error.isVisible()
         user.press()
         assert len(user.sent) == 1
         assert agent.is_finished and agent.ran == [("refund", {"order": "4471", "amount": 80})]
@@ -99,10 +99,9 @@ def test_keys_in_the_note_never_approve(user):
     user.press(modifier=CTRL)
     user.find("reject").setFocus()
     user.press(modifier=CTRL)
-    assert user.sent == [
-        {"decisions": [{"type": "reject", "message": "no"}]},
-        {"decisions": [{"type": "approve"}]},
-    ]
+    user.click("approve")
+    assert user.sent == [{"decisions": [{"type": "reject", "message": "no"}]}]
+    assert "A note is not sent with an approval" in user.card.error.text()
 
 
 def test_an_edit_keeps_types_and_untouched_arguments(user):

@@ -103,7 +103,7 @@ class FreeFormPage(Page):
         self._entry.setPlaceholderText("Any JSON value" if is_json else "Your answer")
         yes, no = (json.dumps(self._flag(each)) for each in (True, False))
         if self._taken:
-            self._legend.setText(f"Yes and No send {yes} and {no}, as this node takes them. {_KEYS}")
+            self._legend.setText(f"Yes and No send {yes} and {no}, as this node takes them.")
         else:
             # The buttons then promise no meaning.
             self._yes.setText(f"Send {yes}")

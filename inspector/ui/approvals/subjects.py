@@ -41,7 +41,7 @@ _APPROVE_EDITED = "Approve edits"
 _NOTE_PROMPTS = {
     (_RESPOND,): "Your response",
     (_REJECT,): "A note for a rejection, which Enter sends",
-    (_RESPOND, _REJECT): "A note (Enter rejects), or a text for Respond",
+    (_RESPOND, _REJECT): "A note; Enter rejects",
 }
 _REQUEST_OPTIONS = (
     Option("cancel_call", "Cancel the call", "danger", "Abandon the whole tool call."),

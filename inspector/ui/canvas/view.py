@@ -16,6 +16,7 @@ from inspector.ui.theme import GAP, PADDING, theme, tint
 MAX_FIT, MIN_ZOOM, MAX_ZOOM = 1.15, 0.2, 4.0
 # A graph that would be smaller than the first opens at the second.
 UNREADABLE_ZOOM, CLOSE_UP_ZOOM = 0.45, 0.75
+_USUAL_ROOM, _CRAMPED_ZOOM = QRectF(0, 0, 700, 320), 0.33
 MARGIN = 12
 DOT_SPACING = 22
 # How much of the graph stays in view however far it is dragged.
@@ -152,7 +153,9 @@ class View(QAbstractScrollArea):
         room = self._area().adjusted(MARGIN, top, -MARGIN, -MARGIN)
         zoom = self._fitting_zoom(room)
         centre = self.scene.rect.center()
-        if self.close_up is not None and zoom < UNREADABLE_ZOOM:
+        # A tall card below the canvas must not make a small graph jump closer.
+        least = UNREADABLE_ZOOM if self._fitting_zoom(_USUAL_ROOM) < UNREADABLE_ZOOM else _CRAMPED_ZOOM
+        if self.close_up is not None and zoom < least:
             zoom = CLOSE_UP_ZOOM
             centre = self.centre_within(self.close_up.center(), room.size() / zoom)
         self._move(zoom, room.center() - centre * zoom)

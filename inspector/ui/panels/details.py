@@ -35,7 +35,7 @@ class Details(QWidget):
     def __init__(self, link: Link) -> None:
         super().__init__()
         self._link, self._debugger = link, link.debugger
-        self._graph: str | None = None
+        self._graph: object = None
         self._node: str | None = None
         self._search, self._unseen = FindingsSearch(link), LogFeed(link.debugger)
         self._pages = QStackedWidget()
@@ -119,8 +119,8 @@ class Details(QWidget):
 
     def _suit_graph(self) -> None:
         description = self._debugger.graphs.description
-        if description and description.name != self._graph:
-            self._graph = description.name
+        if description and (description.name, description.chat_key) != self._graph:
+            self._graph = description.name, description.chat_key
             self.show_tab("Messages" if description.chat_key else "State")
         elif not self.current:
             self.show_tab("State")

@@ -94,6 +94,15 @@ ROWS = {
     "cursor_state": _on_chat("Cursor move on the chat, State", 16, 50, "in_window:move_cursor", "State"),
     "blame": _on_chat("Blame on the 1,000-step chat", 500, 3, "in_window:blame"),
     "fork": _on_chat("Fork at its end", 300, 5, "in_window:fork"),
+    "more_tokens": Row("200,000 streamed tokens", (), ("in_window:run", "tokens", 200_000), repeats=1),
+    "more_steps": Row(
+        "Open 100,000 checkpoints, stored",
+        (),
+        ("in_window:open_stored", 100_000),
+        prepared_by=("bare:store_long_thread", "counter", 100_000),
+        repeats=1,
+        is_cold=True,
+    ),
     "layout": Row("Lay out 1,000 nodes", (Within(1000),), ("in_window:lay_out",), repeats=4),
     "pan": Row("Pan over 1,000 nodes", (Within(16),), ("in_window:pan",), repeats=50),
 }

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from inspector.findings.code import is_start
+from inspector.model.rendering import in_prose
 from inspector.probe.description import short_name
 
 CONVERSATIONS = ("message", "history", "chat", "conversation", "transcript", "dialog")
@@ -26,7 +27,7 @@ def listed(names: Iterable[str]) -> str:
     each = [named(name) for name in dict.fromkeys(names)]
     if len(each) > _MOST_LISTED:
         each[_MOST_LISTED - 1 :] = [f"{len(each) - _MOST_LISTED + 1} others"]
-    return " and ".join(filter(None, (", ".join(each[:-1]), *each[-1:])))
+    return in_prose(each)
 
 
 def stems(words: str) -> tuple[str, ...]:

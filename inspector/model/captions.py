@@ -7,7 +7,7 @@ from inspector.model.history import Interrupt, Step, Task
 from inspector.model.interrupts import describe_answer
 from inspector.model.messages import ASSISTANT, TOOL, ChatMessage, is_message, parse_message
 from inspector.model.path import BranchPath
-from inspector.model.rendering import count
+from inspector.model.rendering import count, in_prose
 from inspector.model.secrets import Mask
 from inspector.model.values import Unreadable, Value
 from inspector.probe.description import END, START, Topology, short_name
@@ -194,4 +194,4 @@ def _listed(words: Iterable[str]) -> str:
     distinct = list(dict.fromkeys(words))
     if len(distinct) > _MOST_LISTED + 1:
         distinct[_MOST_LISTED:] = [f"{len(distinct) - _MOST_LISTED:,} more"]
-    return " and ".join(filter(None, (", ".join(distinct[:-1]), *distinct[-1:])))
+    return in_prose(distinct)

@@ -8,6 +8,7 @@ from itertools import islice
 
 from inspector.model.history import Task
 from inspector.model.path import BranchPath
+from inspector.model.rendering import in_prose
 from inspector.probe import names
 from inspector.probe.description import START, Edge, Topology, short_name
 
@@ -76,7 +77,7 @@ class Causes:
             if is_goto or task.node not in joined:
                 causes[self._cause(task, is_goto, node, edges.get(task.node))] += len(group)
             elif has_joined or len(alike) == 1:
-                causes[f"join of {_listed([_name(each) for each in joined])}"] = 1
+                causes[f"join of {in_prose([_name(each) for each in joined])}"] = 1
         texts = [f"{text} ×{times:,}" if times > 1 else text for text, times in causes.items()]
         if len(texts) > _MOST_CAUSES:
             texts[_MOST_CAUSES:] = [f"{len(texts) - _MOST_CAUSES:,} more"]
@@ -121,7 +122,3 @@ def _send(routes: _Routes, node: str, number: int | None) -> str:
 
 def _name(node: str) -> str:
     return "start" if node.endswith(START) else short_name(node)
-
-
-def _listed(words: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))

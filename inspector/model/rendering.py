@@ -3,7 +3,7 @@
 import json
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from inspector.model.secrets import MASK, Mask
 from inspector.model.values import Record, Secret, Unreadable, Value
@@ -49,6 +49,11 @@ def preview(value: Value, mask: Mask, name: object = None, width: int = 120) -> 
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def in_prose(words: Sequence[str]) -> str:
+    """As in "a, b and c"."""
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
 def duration(seconds: float) -> str:

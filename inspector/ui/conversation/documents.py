@@ -4,9 +4,11 @@ from enum import Enum, auto
 
 from PySide6.QtCore import QRectF, Qt, QUrl
 from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
     QColor,
     QImage,
     QPainter,
+    QPalette,
     QTextBlock,
     QTextCharFormat,
     QTextCursor,
@@ -56,7 +58,26 @@ class Document(QTextDocument):
         # Given None, Qt would read the file itself.
         return QImage(1, 1, QImage.Format.Format_Alpha8)
 
-    def paint_code_shading(self, painter: QPainter) -> None:
+    def paint(
+        self, painter: QPainter, colour: str, clip: QRectF | None = None, selected: QTextCursor | None = None
+    ) -> None:
+        """At the painter's origin."""
+        context = QAbstractTextDocumentLayout.PaintContext()
+        palette = QPalette()
+        palette.setColor(QPalette.ColorRole.Text, QColor(colour))
+        context.palette = palette
+        if clip is not None:
+            context.clip = clip
+        if selected is not None:
+            selection = QAbstractTextDocumentLayout.Selection()
+            selection.cursor = selected
+            selection.format.setBackground(QColor(theme.colours.accent))
+            selection.format.setForeground(QColor(theme.colours.on_accent))
+            context.selections = [selection]
+        self._paint_code_shading(painter)
+        self.documentLayout().draw(painter, context)
+
+    def _paint_code_shading(self, painter: QPainter) -> None:
         """Qt's own block backgrounds have neither padding nor round corners."""
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(tint(theme.colours.muted, _CODE_SHADE))

@@ -5,17 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import (
-    QAbstractTextDocumentLayout,
-    QColor,
-    QFont,
-    QFontMetrics,
-    QImage,
-    QPainter,
-    QPalette,
-    QPen,
-    QTextCursor,
-)
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter, QPen, QTextCursor
 
 from inspector.model.secrets import Mask
 from inspector.ui.conversation.documents import Document, Style
@@ -157,20 +147,10 @@ class Text(Part):
         return cursor
 
     def paint(self, painter: QPainter, rect: QRect) -> None:
-        context = QAbstractTextDocumentLayout.PaintContext()
-        palette = QPalette()
-        palette.setColor(QPalette.ColorRole.Text, QColor(self.colour))
-        context.palette = palette
-        context.clip = QRectF(rect.intersected(painter.window()).translated(-rect.topLeft()))
-        if self.selected[0] != self.selected[1]:
-            selection = QAbstractTextDocumentLayout.Selection()
-            selection.cursor = self.cursor(*self.selected)
-            selection.format.setBackground(QColor(theme.colours.accent))
-            selection.format.setForeground(QColor(theme.colours.on_accent))
-            context.selections = [selection]
+        clip = QRectF(rect.intersected(painter.window()).translated(-rect.topLeft()))
+        selected = self.cursor(*self.selected) if self.selected[0] != self.selected[1] else None
         painter.translate(rect.topLeft())
-        self.document.paint_code_shading(painter)
-        self.document.documentLayout().draw(painter, context)
+        self.document.paint(painter, self.colour, clip, selected)
 
 
 def draw_line(

@@ -3,15 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import (
-    QAbstractTextDocumentLayout,
-    QColor,
-    QPainter,
-    QPaintEvent,
-    QPalette,
-    QResizeEvent,
-)
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from inspector.model.cards import Card, Line, Look
@@ -140,21 +133,7 @@ def _paint_card(painter: QPainter, placed: _Placed) -> None:
                 area.left() - _SIGN_ROOM + 3, area.top(), _SIGN_ROOM, min(area.height(), _SIGN_ROOM)
             )
             STRONG_DETAIL.draw(painter, place, sign, getattr(colours, tone))
-        _paint_text(
-            painter,
-            document,
-            area.topLeft(),
-            QColor(getattr(colours, tone) if line.look != "added" else colours.text),
-        )
-
-
-def _paint_text(painter: QPainter, document: Document, corner: QPointF, colour: QColor) -> None:
-    context = QAbstractTextDocumentLayout.PaintContext()
-    palette = QPalette()
-    palette.setColor(QPalette.ColorRole.Text, colour)
-    context.palette = palette
-    painter.save()
-    painter.translate(corner)
-    document.paint_code_shading(painter)
-    document.documentLayout().draw(painter, context)
-    painter.restore()
+        painter.save()
+        painter.translate(area.topLeft())
+        document.paint(painter, getattr(colours, tone) if line.look != "added" else colours.text)
+        painter.restore()

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from inspector.findings.code import is_start
-from inspector.findings.items import alike, as_list, is_number, likeness, tally
+from inspector.findings.items import alike, is_number, likeness, tally
 from inspector.findings.moment import Moment, Write
 from inspector.findings.rule import Rule
 from inspector.model.finding import Evidence, Finding
+from inspector.model.messages import as_list
 from inspector.model.reducing import accumulates
 from inspector.model.rendering import count
 from inspector.model.values import Value

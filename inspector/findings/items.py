@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable
 from typing import TypeGuard
 
 from inspector.model.equality import fingerprint, same, strangers
-from inspector.model.messages import REMOVE, is_message, parse_message
+from inspector.model.messages import REMOVE, as_list, is_message, parse_message
 from inspector.model.values import Record, Text, Value
 
 _SENTENCE_WORDS = 4
@@ -74,11 +74,6 @@ def likeness(item: Value) -> Hashable:
 
 def alike(one: Value, other: Value) -> bool:
     return same(one, other, ignore_volatile=True)
-
-
-def as_list(value: Value) -> list[Value]:
-    """Reducers of messages also take a single one."""
-    return value if isinstance(value, list) and not is_message(value) else [value]
 
 
 def holds_removal(value: Value) -> bool:

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from inspector.findings.code import is_start
 from inspector.findings.discarded import discarded
-from inspector.findings.items import alike, as_list, is_number, is_sentence, missing_items, tally
+from inspector.findings.items import alike, is_number, is_sentence, missing_items, tally
 from inspector.findings.moment import Moment
 from inspector.findings.rule import Rule
 from inspector.findings.unread import Unread, UnreadWrites
 from inspector.findings.wording import CONVERSATIONS, listed, named, opening, suggests
 from inspector.model.finding import Evidence, Finding
-from inspector.model.messages import ASSISTANT, TOOL, USER, is_message_list, parse_message
+from inspector.model.messages import ASSISTANT, TOOL, USER, as_list, is_message_list, parse_message
 from inspector.model.rendering import count
 from inspector.model.values import Value
 

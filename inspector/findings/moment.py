@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from inspector.findings.code import Code, is_start
-from inspector.findings.items import as_list, holds_removal, missing_items
+from inspector.findings.items import holds_removal, missing_items
 from inspector.model.history import Call, Step, Task
-from inspector.model.messages import ChatMessage, is_message, is_message_list, parse_message
+from inspector.model.messages import ChatMessage, as_list, is_message, is_message_list, parse_message
 from inspector.model.path import BranchPath
 from inspector.model.reducing import is_overwrite, unwrapped
 from inspector.model.values import Value

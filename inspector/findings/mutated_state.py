@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from inspector.findings.code import is_start, is_within_any, narrowed
-from inspector.findings.items import alike, as_list, is_map, is_number, tally
+from inspector.findings.items import alike, is_map, is_number, tally
 from inspector.findings.moment import Moment
 from inspector.findings.rule import Rule
 from inspector.findings.wording import listed
 from inspector.model.finding import Evidence, Finding
 from inspector.model.history import Task
+from inspector.model.messages import as_list
 from inspector.model.values import Value
 from inspector.probe.names import KEY_LABELS, PUSH
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from inspector.model.history import Interrupt, Step, Task
 from inspector.model.interrupts import describe_answer
-from inspector.model.messages import ASSISTANT, TOOL, ChatMessage, is_message, parse_message
+from inspector.model.messages import ASSISTANT, TOOL, ChatMessage, as_list, is_message, parse_message
 from inspector.model.path import BranchPath
 from inspector.model.rendering import count, in_prose
 from inspector.model.secrets import Mask
@@ -158,12 +158,8 @@ class Captions:
     def _messages(self, task: Task) -> list[ChatMessage]:
         """A subgraph hands back messages that others made."""
         written = [] if task.is_graph else [value for _, value in self._writes(task)]
-        items = (each for value in written for each in (value if _is_several(value) else [value]))
+        items = (each for value in written for each in as_list(value))
         return [parse_message(each) for each in items if is_message(each)]
-
-
-def _is_several(value: Value) -> bool:
-    return isinstance(value, list) and not is_message(value)
 
 
 def _said(interrupt: Interrupt, mask: Mask) -> str:

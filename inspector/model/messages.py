@@ -95,6 +95,11 @@ def is_message_list(value: Value) -> bool:
     return bool(ends) and all(map(is_message, ends))
 
 
+def as_list(value: Value) -> list[Value]:
+    """Reducers of messages also take a single one."""
+    return value if isinstance(value, list) and not is_message(value) else [value]
+
+
 def parse_message(value: Value) -> ChatMessage:
     """Never raises: what is not a message comes back with the role "unknown" and a preview as its text."""
     if isinstance(value, str):

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from inspector.model.diff import ABSENT
 from inspector.model.equality import same, same_run
-from inspector.model.messages import is_message, parse_message
+from inspector.model.messages import as_list, is_message, parse_message
 from inspector.model.selectors import ById, Part, Selector, id_of, index_in, select
 from inspector.model.values import Record, Unreadable, Value
 
@@ -99,7 +99,7 @@ def discarded(before: Value, after: Value, writes: Sequence[Value]) -> set[int]:
 def accumulates(before: Value, after: Value, writes: Sequence[Value]) -> bool:
     """Whether `after` is `before` with every write added to it."""
     if isinstance(after, list) and isinstance(before, list):
-        added = [item for write in writes for item in _items(write)]
+        added = [item for write in writes for item in as_list(write)]
         if len(after) != len(before) + len(added) or same_run(before, after, False) < len(before):
             return False
         exact = same_run(added, after[len(before) :], False)
@@ -141,7 +141,7 @@ def _descend(found: list[Share], before: Value, after: Value, part: Part) -> lis
         return [each for each in inner if each.value is not ABSENT] or (
             inner if same(found[0].value, after) and len(found) == 1 else []
         )
-    items = [(each, at, item) for each in found for at, item in enumerate(_items(each.value))]
+    items = [(each, at, item) for each in found for at, item in enumerate(as_list(each.value))]
     if isinstance(part, ById) and (named := [each for each in items if id_of(each[2]) == part.id]):
         return [_deeper(each, item, (part,)) for each, _, item in named]
     if (index := index_in(after, part)) is None:
@@ -153,11 +153,6 @@ def _descend(found: list[Share], before: Value, after: Value, part: Part) -> lis
 
 def _deeper(share: Share, value: Value, rest: Selector | None) -> Share:
     return Share(share.write, value, None if rest is None else (*(share.selector or ()), *rest))
-
-
-def _items(write: Value) -> Sequence[Value]:
-    """`add_messages` also takes one message alone."""
-    return write if isinstance(write, list) and not is_message(write) else [write]
 
 
 def _is_same_item(written: Value, item: Value) -> bool:

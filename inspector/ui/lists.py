@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from inspector.ui.theme import BODY, GAP, RADIUS, SMALL, font, theme
@@ -129,30 +129,27 @@ class _Delegate(QStyledItemDelegate):
             painter.drawEllipse(first.left(), first.center().y() - _DOT + 1, 2 * _DOT, 2 * _DOT)
             first.setLeft(first.left() + 2 * GAP)
         if two_lines:
-            _draw(painter, first.translated(0, 18), row.detail, SMALL, colours.muted)
+            draw_text(painter, first.translated(0, 18), row.detail, font(SMALL), colours.muted)
         elif row.detail:
-            _draw(painter, first, row.detail, SMALL, colours.muted, Qt.AlignmentFlag.AlignRight)
+            draw_text(painter, first, row.detail, font(SMALL), colours.muted, Qt.AlignmentFlag.AlignRight)
             first.setWidth(first.width() - QFontMetrics(font(SMALL)).horizontalAdvance(row.detail) - GAP)
-        is_accented = is_selected and not two_lines
-        _draw(
-            painter, first, row.title, BODY, colours.accent if is_accented else colours.text, bold=is_selected
-        )
+        shade = colours.accent if is_selected and not two_lines else colours.text
+        draw_text(painter, first, row.title, font(BODY, bold=is_selected), shade)
         painter.restore()
 
 
-def _draw(
+def draw_text(
     painter: QPainter,
     box: QRect,
     text: str,
-    size: int,
+    face: QFont,
     colour: str,
     align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft,
-    *,
-    bold: bool = False,
-) -> None:
-    painter.setFont(font(size, bold=bold))
+) -> int:
+    """On one line, shortened to fit. Gives the width that it took."""
+    painter.setFont(face)
     painter.setPen(QColor(colour))
     shown = painter.fontMetrics().elidedText(
         " ".join(text[:300].split()), Qt.TextElideMode.ElideRight, box.width()
     )
-    painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter, shown)
+    return painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter, shown).width()

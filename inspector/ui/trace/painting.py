@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from inspector.model.secrets import Mask
 from inspector.model.spans import Row, Span
 from inspector.model.spending import TimeAxis
+from inspector.ui.lists import draw_text
 from inspector.ui.theme import BODY, GAP, SMALL, font, theme, tint
 from inspector.ui.values.tree_painting import paint_chevron
 
@@ -129,11 +130,6 @@ def _write(
     """Takes the space that it uses from one side of `free`."""
     if not text or free.width() <= 0:
         return
-    painter.setFont(face)
-    painter.setPen(QColor(colour))
-    shown = painter.fontMetrics().elidedText(
-        " ".join(text[:300].split()), Qt.TextElideMode.ElideRight, free.width()
-    )
     side = Qt.AlignmentFlag.AlignRight if from_right else Qt.AlignmentFlag.AlignLeft
-    used = painter.drawText(free, side | Qt.AlignmentFlag.AlignVCenter, shown).width() + GAP - 2
+    used = draw_text(painter, free, text, face, colour, side) + GAP - 2
     free.adjust(0 if from_right else used, 0, -used if from_right else 0, 0)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from inspector.ui.forms.keys import ENTER_KEYS
 from inspector.ui.theme import BODY, GAP, RADIUS, SMALL, font, theme
 from inspector.ui.widgets import plain_tooltip
 
@@ -70,7 +71,7 @@ class RowList(QListView):
         return self.visualRect(self._model.index(row))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+        if event.key() in ENTER_KEYS and self.currentIndex().isValid():
             self.setCurrentIndex(self.currentIndex())
             if not event.isAutoRepeat():
                 self.entered_on.emit(self.items[self.currentIndex().row()])

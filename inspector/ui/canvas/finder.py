@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent
 
 from inspector.probe.description import Node, Topology
 from inspector.ui.canvas.overlays import Card
+from inspector.ui.forms.keys import ENTER_KEYS
 from inspector.ui.theme import GAP, SMALL, font
 from inspector.ui.widgets import button, label, restyle, row, search_box
 
@@ -54,7 +55,7 @@ class Finder(Card):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self._dismiss()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif event.key() in ENTER_KEYS:
             self._step(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
         else:
             super().keyPressEvent(event)

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QToolTip
 
 from inspector.ui.canvas.node_item import NodeItem
 from inspector.ui.canvas.view import View
+from inspector.ui.forms.keys import ENTER_KEYS
 from inspector.ui.widgets import plain_tooltip
 
 # One notch of a wheel turns it by 120.
@@ -99,7 +100,7 @@ class InteractiveView(View):
             self.zoom_to(self.zoom * _ZOOMS[event.text()])
         elif event.text() == "0":
             self.fit_requested.emit()
-        elif item and key in (keys.Key_Return, keys.Key_Enter, keys.Key_Space):
+        elif item and key in (*ENTER_KEYS, keys.Key_Space):
             if item.toggle_rect().isEmpty():
                 self._open_menu(item, self._place_of(item))
             else:

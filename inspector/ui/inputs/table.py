@@ -8,6 +8,7 @@ from inspector.debugger.batch import Batch, Entry
 from inspector.debugger.debugger import Debugger
 from inspector.model.inputs import input_title
 from inspector.model.rendering import duration
+from inspector.ui.forms.keys import ENTER_KEYS
 from inspector.ui.lists import Index
 from inspector.ui.status import status_colour
 from inspector.ui.theme import SMALL, font, theme
@@ -59,7 +60,7 @@ class InputsTable(QTableView):
             event.ignore()
             return
         super().keyPressEvent(event)
-        if self.currentIndex().row() != before or event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if self.currentIndex().row() != before or event.key() in ENTER_KEYS:
             self._choose(self.currentIndex())
 
     def resizeEvent(self, event: QResizeEvent) -> None:

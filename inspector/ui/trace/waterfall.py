@@ -23,6 +23,7 @@ from inspector.model.secrets import Mask
 from inspector.model.spans import Row
 from inspector.model.spending import TimeAxis
 from inspector.model.trace import Outline, Trace
+from inspector.ui.forms.keys import ENTER_KEYS
 from inspector.ui.theme import GAP, PADDING, SMALL, font, theme
 from inspector.ui.trace.painting import CHEVRON, WIDE, Columns, Look, paint_row
 from inspector.ui.values.tree_painting import paint_background
@@ -169,7 +170,7 @@ class Waterfall(QAbstractScrollArea):
             self.select(0 if key == keys.Key_Home else len(self.rows) - 1)
         elif key in (keys.Key_Left, keys.Key_Right):
             self.fold_requested.emit(self.selected, key == keys.Key_Right)
-        elif key in (keys.Key_Return, keys.Key_Enter):
+        elif key in ENTER_KEYS:
             self._go_to_step()
         elif key == keys.Key_Escape:
             self.select(None)

@@ -8,14 +8,13 @@ from inspector.cli.opening import exactly, find_step, open_thread, opened, threa
 from inspector.cli.options import branch_option, output_options, project_options
 from inspector.cli.printing import print_json, print_table, print_text
 from inspector.debugger.debugger import Debugger
-from inspector.debugger.reading import result_of
+from inspector.debugger.reading import label_of, result_of
 from inspector.model.history import Step, Task, ThreadSummary
 from inspector.model.messages import is_message_list, parse_message
 from inspector.model.rendering import preview, to_json, to_text
 from inspector.model.secrets import Mask
 from inspector.model.thread_history import ThreadHistory
 from inspector.model.values import Value
-from inspector.probe.names import KEY_LABELS
 from inspector.stores.foreign.store import CheckpointStore
 
 _thread_option = click.option("--thread", required=True, metavar="ID")
@@ -160,7 +159,7 @@ def _entry(recorded: ThreadHistory, step: Step, is_damaged: bool) -> dict[str, V
         "next": list(step.next),
         "uncertain": any(task.is_uncertain for task in recorded.producers(step)),
         "damaged": is_damaged,
-        "writes": [{"node": node, "key": KEY_LABELS.get(key, key)} for node, key in writes],
+        "writes": [{"node": node, "key": label_of(key)} for node, key in writes],
     }
 
 

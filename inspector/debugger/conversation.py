@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from inspector.debugger.cursor import Cursor
 from inspector.debugger.live_run import LiveRun
+from inspector.debugger.reading import label_of
 from inspector.model.history import Step
 from inspector.model.messages import ChatMessage, is_message, is_message_list, parse_message
 from inspector.model.path import BranchPath
 from inspector.model.values import Value
 from inspector.probe.description import START
-from inspector.probe.names import KEY_LABELS
 
 _ATTRIBUTION_SECONDS = 0.004
 _MOST_PARSED = 50_000
@@ -49,7 +49,7 @@ class Conversation:
             messages += [
                 reply.message for reply in unsaved if reply.final_id is None or reply.final_id not in saved
             ]
-        own_key = KEY_LABELS.get(key, key) if key and holder is step else None
+        own_key = label_of(key) if key and holder is step else None
         return Transcript(messages, own_key, tuple(values), is_partial)
 
     def _messages_in(self, step: Step) -> tuple[str | None, list[Value]]:

@@ -1,9 +1,9 @@
 """Events as the log shows them, under the names of LangGraph's stream modes."""
 
+from inspector.debugger.reading import label_of
 from inspector.model.decoding import Decoder
 from inspector.model.values import Unreadable, Value
 from inspector.probe import protocol
-from inspector.probe.names import KEY_LABELS
 from inspector.probe.protocol import Event
 
 _KINDS: dict[type, str] = {
@@ -31,10 +31,7 @@ def payload_of(event: Event, decoder: Decoder) -> Value:
     match event:
         case protocol.Updated():
             large = Unreadable("not in the log; see the state")
-            return {
-                KEY_LABELS.get(key, key): decoder.decode(data) if data else large
-                for key, data in event.writes
-            }
+            return {label_of(key): decoder.decode(data) if data else large for key, data in event.writes}
         case protocol.Tokens():
             calls = [{"name": name, "args": arguments} for _, name, arguments in event.tool_calls]
             parts = {"text": event.text, "reasoning": event.reasoning, "tool_calls": calls}

@@ -26,20 +26,16 @@ def recorded_thread(debugger: Debugger, notes: Mapping[str, str]) -> Work[Json]:
             if not history.branches:
                 raise UserError("The thread was deleted before it had been exported.")
             next(work)
-            has_asked_probe |= _awaits_probe(debugger)
+            has_asked_probe |= debugger.is_decoding
             yield
     except StopIteration as end:
         if not has_asked_probe:
             return end.value
     # That reading asked for the values that only the graph's own serializer can read.
-    while _awaits_probe(debugger):
+    while debugger.is_decoding:
         debugger.pump(WAIT_SECONDS)
         yield
     return (yield from content_of(*given))
-
-
-def _awaits_probe(debugger: Debugger) -> bool:
-    return bool(debugger.exact_values and debugger.exact_values.pending)
 
 
 def shown_canvas(debugger: Debugger, *, with_path: bool) -> tuple[Topology, Activity | None]:

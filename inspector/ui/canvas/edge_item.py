@@ -37,7 +37,7 @@ class EdgeItem:
     @staticmethod
     def measure(edge: Edge, is_counted: bool) -> Size | None:
         """The room that its label needs."""
-        if not ((caption := _caption(edge)) or is_counted):
+        if not ((caption := edge_caption(edge)) or is_counted):
             return None
         count = TIMES_ROOM if is_counted else COUNT_ROOM * (edge.kind == "send")
         width = min(DETAIL.width(caption), MAX_LABEL) + 2 * LABEL_PADDING
@@ -62,7 +62,7 @@ class EdgeItem:
         return path
 
     def label_rect(self) -> QRectF:
-        caption, note = _caption(self.edge), self.look.note
+        caption, note = edge_caption(self.edge), self.look.note
         # In a web, thirty labels that only name their targets would hide the edges.
         is_obvious = self._route.in_web and caption == short_name(self.edge.target).strip("_")
         if self.is_faint or not (note or (caption and not is_obvious)):
@@ -113,7 +113,9 @@ class EdgeItem:
         painter.setBrush(QColor(theme.colours.raised if outlined else theme.colours.canvas))
         painter.drawRoundedRect(rect, LABEL_HEIGHT / 2, LABEL_HEIGHT / 2)
         inside = rect.adjusted(LABEL_PADDING, 0, -LABEL_PADDING, 0)
-        DETAIL.draw(painter, inside.adjusted(0, 0, -self._note_width(), 0), _caption(self.edge), text, CENTRE)
+        DETAIL.draw(
+            painter, inside.adjusted(0, 0, -self._note_width(), 0), edge_caption(self.edge), text, CENTRE
+        )
         inside.setLeft(inside.right() - STRONG_DETAIL.width(self.look.note))
         STRONG_DETAIL.draw(painter, inside, self.look.note, text, CENTRE)
 
@@ -123,7 +125,7 @@ class EdgeItem:
 
     def _note_width(self) -> float:
         note = self.look.note
-        return STRONG_DETAIL.width(note) + 4 * bool(_caption(self.edge)) if note else 0
+        return STRONG_DETAIL.width(note) + 4 * bool(edge_caption(self.edge)) if note else 0
 
     @cached_property
     def _path(self) -> QPainterPath:
@@ -141,7 +143,7 @@ class EdgeItem:
         return QPolygonF([tip, base + wing, base - wing])
 
 
-def _caption(edge: Edge) -> str:
+def edge_caption(edge: Edge) -> str:
     if edge.kind == "join":
         return "wait for all"
     return edge.label or ("Send" if edge.kind == "send" else "")

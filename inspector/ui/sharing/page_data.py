@@ -21,13 +21,12 @@ from inspector.model.work import Work
 from inspector.probe.description import Topology
 from inspector.stores.recordings.recording import Recording
 from inspector.stores.recordings.value_table import TableWriter
+from inspector.ui.canvas.edge_item import edge_caption
 from inspector.ui.canvas.export import laid_out
 from inspector.ui.canvas.marks import Marks, apply_marks
 from inspector.ui.canvas.scene import Scene
 from inspector.ui.status import status_colour
 from inspector.ui.theme import LIGHT
-
-_CAPTIONS = {"join": "wait for all", "send": "Send"}
 
 
 def page_data(recording: Recording, branch: int) -> Work[Value]:
@@ -80,7 +79,7 @@ def _picture(scene: Scene, geometry: Geometry) -> Value:
         ],
         "edges": [
             {
-                "caption": item.edge.label or _CAPTIONS.get(item.edge.kind, ""),
+                "caption": edge_caption(item.edge),
                 "dashed": item.edge.conditional,
                 **asdict(route),
             }

@@ -1,6 +1,6 @@
 """The rows of a trace, each with a bar for its time. Only those in view are described."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, Qt, Signal
@@ -61,7 +61,7 @@ class Waterfall(QAbstractScrollArea):
         """The selection stays for as long as its row does."""
         self._trace, self.rows, self._axis, self._mask = trace, outline.rows, outline.axis, mask
         self._cursor, self._numbered = cursor, numbered
-        index = self._index_of(self.selected.key) if self.selected else None
+        index = self._selected_index()
         self.selected = None if index is None else self.rows[index]
         self._fit_scroll_bar()
         self.viewport().update()
@@ -119,7 +119,7 @@ class Waterfall(QAbstractScrollArea):
         self._fit_scroll_bar()
         if keeps_to_end:
             bar.setValue(bar.maximum())
-        if self.selected and (index := self._index_of(self.selected.key)) is not None:
+        if (index := self._selected_index()) is not None:
             self.reveal(index)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -159,7 +159,7 @@ class Waterfall(QAbstractScrollArea):
             keys.Key_PageUp: -page,
             keys.Key_PageDown: page,
         }
-        index = self._index_of(self.selected.key) if self.selected else None
+        index = self._selected_index()
         if key in moves and self.rows:
             wanted = self.verticalScrollBar().value() if index is None else index + moves[key]
             self.select(max(0, min(wanted, len(self.rows) - 1)))
@@ -200,8 +200,10 @@ class Waterfall(QAbstractScrollArea):
         # The rows' heights must not depend on the scroll bar, which depends on them.
         return Columns(self.viewport().width(), self.width() >= WIDE)
 
-    def _index_of(self, key: Hashable) -> int | None:
-        return next((index for index, row in enumerate(self.rows) if row.key == key), None)
+    def _selected_index(self) -> int | None:
+        if self.selected is None:
+            return None
+        return next((index for index, row in enumerate(self.rows) if row.key == self.selected.key), None)
 
     def _index_at(self, point: QPoint) -> int | None:
         return next((index for index, _, rect in self.in_view() if rect.contains(point)), None)

@@ -34,12 +34,11 @@ class Caption(QWidget):
         return next(filter(self._fits, faces), faces[-1])
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        option = QTextOption(
-            Qt.AlignmentFlag.AlignVCenter if self._fits(self.face()) else Qt.AlignmentFlag.AlignTop
-        )
+        face = self.face()
+        option = QTextOption(Qt.AlignmentFlag.AlignVCenter if self._fits(face) else Qt.AlignmentFlag.AlignTop)
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         with QPainter(self) as painter:
-            painter.setFont(self.face())
+            painter.setFont(face)
             painter.setPen(QColor(theme.colours.text))
             painter.drawText(self.rect().toRectF(), self.text, option)
 

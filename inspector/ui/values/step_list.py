@@ -40,9 +40,11 @@ def tag_of(writer: Writer) -> Tag:
 
 class StepList(RowList):
     def __init__(self, name: str, step_row: Callable[[Any], StepRow]) -> None:
-        super().__init__(
-            name, lambda item: Row(step_row(item).text, tip=step_row(item).text), two_lines=False
-        )
+        def describe(item: Any) -> Row:
+            text = step_row(item).text
+            return Row(text, tip=text)
+
+        super().__init__(name, describe, two_lines=False)
         self.step_row = step_row
         self.setItemDelegate(_Delegate(self))
         self.setMinimumHeight(ROW_HEIGHT)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import click
 
 from inspector.cli.opening import exactly, find_step, open_thread, opened
-from inspector.cli.options import branch_option, output_options, project_options
+from inspector.cli.options import branch_option, output_options, project_options, thread_option
 from inspector.cli.printing import print_json, print_table, print_text
 from inspector.cli.reports import head_of
 from inspector.debugger.blame import (
@@ -36,7 +36,7 @@ from inspector.probe.names import node_id
 @click.command()
 @click.argument("target")
 @click.argument("path")
-@click.option("--thread", required=True, metavar="ID")
+@thread_option
 @click.option("--at", metavar="CHECKPOINT", help="Up to this one; by default the head of the branch.")
 @branch_option
 @project_options

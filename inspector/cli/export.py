@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from inspector.cli.opening import open_thread, opened
-from inspector.cli.options import branch_option, project_options
+from inspector.cli.options import branch_option, project_options, thread_option
 from inspector.cli.printing import print_text
 from inspector.model.errors import UserError
 from inspector.model.work import finish
@@ -15,7 +15,7 @@ _SUFFIXES = (".graphrec", ".html", ".svg", ".png", ".pdf", ".mmd")
 
 @click.command()
 @click.argument("target")
-@click.option("--thread", required=True, metavar="ID")
+@thread_option
 @click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help=", ".join(_SUFFIXES))
 @branch_option
 @project_options

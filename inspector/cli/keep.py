@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from inspector.cli.opening import open_thread, opened
-from inspector.cli.options import branch_option, project_options
+from inspector.cli.options import branch_option, json_option, project_options, thread_option
 from inspector.cli.printing import print_json, print_text
 from inspector.debugger.keeping.plan import plan_test
 from inspector.debugger.keeping.writing import WouldReplace, suggested_file, write_test
@@ -14,7 +14,7 @@ from inspector.model.errors import UserError
 
 @click.command()
 @click.argument("target")
-@click.option("--thread", required=True, metavar="ID")
+@thread_option
 @branch_option
 @click.option(
     "--key", "keys", multiple=True, metavar="KEY", help="A key to check; by default all steady ones."
@@ -28,7 +28,7 @@ from inspector.model.errors import UserError
 )
 @click.option("--force", is_flag=True, help="Replace files that already exist.")
 @project_options
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+@json_option
 def keep(
     target: str,
     thread: str,

@@ -65,7 +65,9 @@ def project_options(command: Command) -> Command:
 
 def output_options(command: Command) -> Command:
     command = click.option("--reveal", is_flag=True, help="Show secrets instead of masking them.")(command)
-    return click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")(command)
+    return json_option(command)
 
 
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+thread_option = click.option("--thread", required=True, metavar="ID")
 branch_option = click.option("--branch", metavar="ID", help="A branch of the thread; by default its newest.")

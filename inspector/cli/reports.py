@@ -5,7 +5,7 @@ from datetime import datetime
 import click
 
 from inspector.cli.opening import exactly, find_step, open_thread, opened, threads_of
-from inspector.cli.options import branch_option, output_options, project_options
+from inspector.cli.options import branch_option, output_options, project_options, thread_option
 from inspector.cli.printing import print_json, print_table, print_text
 from inspector.debugger.debugger import Debugger
 from inspector.debugger.reading import label_of, result_of
@@ -16,8 +16,6 @@ from inspector.model.secrets import Mask
 from inspector.model.thread_history import ThreadHistory
 from inspector.model.values import Value
 from inspector.stores.foreign.store import CheckpointStore
-
-_thread_option = click.option("--thread", required=True, metavar="ID")
 
 
 @click.command()
@@ -50,7 +48,7 @@ def threads(target: str, graph: str | None, python: str | None, as_json: bool, r
 
 @click.command()
 @click.argument("target")
-@_thread_option
+@thread_option
 @click.option("--branch", metavar="ID", help="Only this branch's own checkpoints.")
 @project_options
 @output_options
@@ -90,7 +88,7 @@ def history(
 
 @click.command()
 @click.argument("target")
-@_thread_option
+@thread_option
 @click.option("--at", metavar="CHECKPOINT", help="By default the head of the branch.")
 @branch_option
 @project_options

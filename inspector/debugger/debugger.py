@@ -131,7 +131,7 @@ class Debugger:
 
     @property
     def graph_name(self) -> str | None:
-        return self.graphs.current.ref.name if self.graphs.current else None
+        return self.graphs.current_name or None
 
     @property
     def watched_run(self) -> LiveRun | None:

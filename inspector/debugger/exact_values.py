@@ -29,7 +29,7 @@ class ExactValues:
         )
 
     def _ask(self, value: Stored | StoredDelta, *, is_foreign: bool) -> bytes | None:
-        key = self._graphs.current.ref.name if self._graphs.current else "", value
+        key = self._graphs.current_name, value
 
         def on_event(event: Event) -> None:
             if isinstance(event, Reply):

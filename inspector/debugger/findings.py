@@ -67,7 +67,7 @@ class Findings:
 
     @property
     def _setting(self) -> str:
-        return f"muted findings of {self._graphs.current.ref.name if self._graphs.current else ''}"
+        return f"muted findings of {self._graphs.current_name}"
 
     def _muted_causes(self) -> set[str]:
         return set(self._preferences.get(self._setting, ()))

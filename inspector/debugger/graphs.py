@@ -43,6 +43,11 @@ class Graphs:
         return self.states[self._selected] if self._selected else None
 
     @property
+    def current_name(self) -> str:
+        """Empty if none is selected."""
+        return self._selected or ""
+
+    @property
     def description(self) -> GraphDescription | None:
         return self.current.description if self.current else None
 

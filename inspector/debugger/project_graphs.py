@@ -58,7 +58,7 @@ class ProjectGraphs(Graphs):
     @property
     def loaded(self) -> Loaded | None:
         """The selected graph's last good import."""
-        return self._loaded.get(self._selected or "")
+        return self._loaded.get(self.current_name)
 
     @property
     def reloads_on_save(self) -> bool:
@@ -150,7 +150,7 @@ class ProjectGraphs(Graphs):
 
     def _fail(self, error: UserError) -> None:
         self._learn_secrets()
-        self._update(self._selected or "", is_loading=False, failure=Failure(str(error)))
+        self._update(self.current_name, is_loading=False, failure=Failure(str(error)))
         self._watch_files()
 
     def _watch_files(self) -> None:

@@ -99,7 +99,7 @@ class Watchpoints:
 
     @property
     def _graph(self) -> str:
-        return self._graphs.current.ref.name if self._graphs.current else ""
+        return self._graphs.current_name
 
     def _stored(self, graph: str) -> list[Watchpoint]:
         return [Watchpoint(*each) for each in self._preferences.get(f"watchpoints of {graph}", ())]

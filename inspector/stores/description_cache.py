@@ -1,12 +1,13 @@
 """The last description of each graph, so that the window can draw it before the import has finished."""
 
 import hashlib
-import os
 from contextlib import suppress
 from pathlib import Path
 
+from inspector.model.errors import UserError
 from inspector.probe import wire
 from inspector.probe.description import GraphDescription
+from inspector.stores.whole_file import write_whole
 
 
 class DescriptionCache:
@@ -22,12 +23,9 @@ class DescriptionCache:
         return None
 
     def put(self, description: GraphDescription) -> None:
-        path = self._path(description.name)
-        with suppress(OSError):
+        with suppress(OSError, UserError):
             self._folder.mkdir(exist_ok=True)
-            draft = path.with_suffix(f".{os.getpid()}")
-            draft.write_text(wire.dumps(description), encoding="utf-8")
-            draft.replace(path)
+            write_whole(self._path(description.name), wire.dumps(description).encode())
 
     def _path(self, graph: str) -> Path:
         return self._folder / f"{hashlib.sha256(ascii(graph).encode()).hexdigest()[:24]}.json"

@@ -8,8 +8,8 @@ from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 
 from .blobs import Serialized
 from .key_names import key_name
+from .protocol import LARGEST_IN_LOG
 
-_LARGEST_IN_LOG = 64 * 1024
 _DEEPEST = 20
 _serde = JsonPlusSerializer()
 _repr = reprlib.Repr()
@@ -25,7 +25,7 @@ def packed_for_log(value: Serialized) -> bytes | None:
     kind, data = value
     if kind == "null":
         return ormsgpack.packb(None)
-    return data if kind == "msgpack" and len(data) <= _LARGEST_IN_LOG else None
+    return data if kind == "msgpack" and len(data) <= LARGEST_IN_LOG else None
 
 
 def storable(value: Any, depth: int = 0) -> Any:

@@ -19,6 +19,9 @@ Reuse = Literal["off", "on", "strict"]
 Stored = tuple[str, bytes]
 
 DEFAULT_STEP_LIMIT = 100
+# The bytes of a value in `Updated`, and the items that a `SearchMemory` looks through, whoever serves them.
+LARGEST_IN_LOG = 64 * 1024
+MOST_SEARCHED = 20_000
 WATCHPOINT = "watchpoint: "
 
 

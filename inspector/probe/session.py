@@ -25,6 +25,7 @@ from .loaded_graph import LoadedGraph, OpenGraph
 from .own_store import answer_in_store, store_of
 from .patches import apply_patch
 from .protocol import (
+    MOST_SEARCHED,
     Adopt,
     Decode,
     Decoded,
@@ -51,8 +52,6 @@ from .reuse import CallKeys, LiveCall, replies_for
 from .running import GraphRun
 from .trying import try_node
 from .vetting import VettedSerializer
-
-_MOST_SEARCHED = 20_000
 
 
 class Session:
@@ -194,7 +193,7 @@ class Session:
 
     def _search_memory(self, request: SearchMemory) -> Reply:
         with self._graph.open(settings=RunSettings()) as opened:
-            items = _apply(opened, SearchOp((), limit=_MOST_SEARCHED if request.text else request.limit + 1))
+            items = _apply(opened, SearchOp((), limit=MOST_SEARCHED if request.text else request.limit + 1))
         text = request.text.casefold()
         found = [
             item for item in items if text in f"{'/'.join(item.namespace)} {item.key} {item.value}".casefold()
@@ -209,7 +208,7 @@ class Session:
             )
             for item in found[: request.limit]
         )
-        return MemoryItems(tuple(shown), len(found) > request.limit or len(items) == _MOST_SEARCHED)
+        return MemoryItems(tuple(shown), len(found) > request.limit or len(items) == MOST_SEARCHED)
 
     def _edit_memory(self, request: EditMemory) -> Reply:
         with self._graph.open(settings=RunSettings()) as opened:

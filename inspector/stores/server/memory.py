@@ -3,12 +3,18 @@
 from itertools import islice
 
 from inspector.model.errors import UserError
-from inspector.probe.protocol import EditMemory, MemoryItem, MemoryItems, Replace, Reply, SearchMemory
+from inspector.probe.protocol import (
+    MOST_SEARCHED,
+    EditMemory,
+    MemoryItem,
+    MemoryItems,
+    Replace,
+    Reply,
+    SearchMemory,
+)
 from inspector.stores.server.connection import Connection, Json, paged
 from inspector.stores.server.records import seconds
 from inspector.stores.server.values import packed, patched
-
-_MOST_SEARCHED = 20_000
 
 
 def search_memory(connection: Connection, request: SearchMemory) -> Reply:
@@ -19,16 +25,14 @@ def search_memory(connection: Connection, request: SearchMemory) -> Reply:
         def page(limit: int, offset: int) -> Json:
             return client.store.search_items((), limit=limit, offset=offset, refresh_ttl=False)["items"]
 
-        for item in islice(paged(page), _MOST_SEARCHED):
+        for item in islice(paged(page), MOST_SEARCHED):
             searched += 1
             namespace, key, value = tuple(item["namespace"]), item["key"], item["value"]
             if text in f"{'/'.join(namespace)} {key} {value}".casefold():
                 found.append(MemoryItem(namespace, key, packed(value), seconds(item["updated_at"]), False))
             if len(found) > request.limit:
                 break
-    return MemoryItems(
-        tuple(found[: request.limit]), len(found) > request.limit or searched == _MOST_SEARCHED
-    )
+    return MemoryItems(tuple(found[: request.limit]), len(found) > request.limit or searched == MOST_SEARCHED)
 
 
 def edit_memory(connection: Connection, request: EditMemory) -> Reply:

@@ -11,6 +11,7 @@ from inspector.model.messages import ASSISTANT, parse_message
 from inspector.probe import names
 from inspector.probe.description import START
 from inspector.probe.protocol import (
+    LARGEST_IN_LOG,
     CheckpointSaved,
     Custom,
     Event,
@@ -23,8 +24,6 @@ from inspector.probe.protocol import (
 from inspector.stores.server.connection import Json
 from inspector.stores.server.records import is_cancellation
 from inspector.stores.server.values import packed, writes_in
-
-_LARGEST_IN_LOG = 64 * 1024
 
 
 @dataclass
@@ -90,7 +89,7 @@ class Translator:
             else:
                 yield from self._end(data["id"], "done")
                 writes = ((key, packed(value)) for key, value in writes_in(dict(data["result"])))
-                logged = tuple((key, each if len(each) <= _LARGEST_IN_LOG else None) for key, each in writes)
+                logged = tuple((key, each if len(each) <= LARGEST_IN_LOG else None) for key, each in writes)
                 yield Updated(data["id"], running.node, logged)
 
     def _end(self, task: str, outcome: Literal["done", "failed", "waiting", "stopped"]) -> Iterator[Event]:

@@ -104,8 +104,13 @@ def outlives_its_task(namespace: str) -> bool:
     return ":" not in namespace
 
 
+def pulled_path(node: str) -> str:
+    """The path of a task that was not sent."""
+    return f"~{PULL}, {node}"
+
+
 def pulled_node(task_path: str) -> str | None:
-    prefix = f"~{PULL}, "
+    prefix = pulled_path("")
     return (
         task_path.removeprefix(prefix)
         if task_path.startswith(prefix) and "node_error_handler" not in task_path

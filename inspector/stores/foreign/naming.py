@@ -52,7 +52,7 @@ class Naming:
             ):
                 each.name, each.is_called, each.is_uncertain = channels.UNKNOWN, True, True
             elif name := self._given_name(saved, each):
-                each.name, each.path = name, each.path or _pulled(name)[2]
+                each.name, each.path = name, each.path or names.pulled_path(name)
         if len(saved.attempts) > 1:
             saved.attempts = sorted(saved.attempts, key=lambda each: each.path)
         return all(each.name for each in unnamed)
@@ -122,7 +122,7 @@ def _guesses(own: Outline | None, outlines: list[Outline]) -> Iterator[Guess]:
     known = {channel for each in outlines for channel in each.versions}
     targets = {channel: channels.target_of(channel) for channel in known}
     for node in {*filter(None, targets.values()), *(node for each in outlines for node in each.seen)}:
-        joins = [each for each, target in targets.items() if target == node and each.startswith("join:")]
+        joins = [each for each, target in targets.items() if target == node and names.is_join(each)]
         yield _pulled(node, channels.ROUTE + node, *joins)
         yield _pulled(node, START)
         # 0.2 counts only the channels that fired.
@@ -144,4 +144,4 @@ def _sent(nodes: Iterable[str]) -> Iterator[Guess]:
 
 
 def _pulled(node: str, *triggers: str) -> Guess:
-    return node, channels.pulled_by(node, *triggers), f"~{names.PULL}, {node}"
+    return node, channels.pulled_by(node, *triggers), names.pulled_path(node)

@@ -74,5 +74,5 @@ def _arrivals(
 
 
 def _task(snapshot: Snapshot, name: str, questions: tuple[Question, ...]) -> ServerTask:
-    path = f"~{names.PULL}, {name}"
+    path = names.pulled_path(name)
     return ServerTask(f"{snapshot.id} {name}", name, path, None, None, questions, None, is_inferred=True)

@@ -151,12 +151,11 @@ class Session:
 
     def _decode(self, request: Decode) -> Reply:
         with self._graph.open() as opened:
-            vetted = VettedSerializer(opened.serde, opened.graph)
             if isinstance(request.value, StoredDelta):
+                vetted = VettedSerializer(opened.serde, opened.graph)
                 return Decoded(packed(delta_value(request.value, opened.graph, vetted)))
-            return Decoded(
-                packed((vetted if request.is_foreign else opened.serde).loads_typed(request.value))
-            )
+            serde = VettedSerializer(opened.serde, opened.graph) if request.is_foreign else opened.serde
+            return Decoded(packed(serde.loads_typed(request.value)))
 
     def _adopt(self, request: Adopt) -> Reply:
         with self._graph.open(request.thread, request.settings) as opened:

@@ -1,13 +1,12 @@
 """The last description of each graph, so that the window can draw it before the import has finished."""
 
 import hashlib
+import os
 from contextlib import suppress
 from pathlib import Path
 
-from inspector.model.errors import UserError
 from inspector.probe import wire
 from inspector.probe.description import GraphDescription
-from inspector.stores.whole_file import write_whole
 
 
 class DescriptionCache:
@@ -23,9 +22,12 @@ class DescriptionCache:
         return None
 
     def put(self, description: GraphDescription) -> None:
-        with suppress(OSError, UserError):
+        path = self._path(description.name)
+        with suppress(OSError):
             self._folder.mkdir(exist_ok=True)
-            write_whole(self._path(description.name), wire.dumps(description).encode())
+            draft = path.with_suffix(f".{os.getpid()}")
+            draft.write_text(wire.dumps(description), encoding="utf-8")
+            draft.replace(path)
 
     def _path(self, graph: str) -> Path:
         return self._folder / f"{hashlib.sha256(ascii(graph).encode()).hexdigest()[:24]}.json"

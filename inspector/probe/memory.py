@@ -43,7 +43,7 @@ class OverlayStore(BaseStore):
     ) -> None:
         self._database = database
         self._serde = serde
-        self._scope = scope
+        self.scope = scope
         self.base = base
         self._index = index
         self._lock = threading.Lock()
@@ -96,14 +96,14 @@ class OverlayStore(BaseStore):
                 "INSERT OR REPLACE INTO memory"
                 " (scope, namespace, key, created, updated, indexed, type, value)"
                 " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                (self._scope, json.dumps(op.namespace), op.key, created, now, json.dumps(op.index), *value),
+                (self.scope, json.dumps(op.namespace), op.key, created, now, json.dumps(op.index), *value),
             )
 
     def _catch_up(self) -> None:
         """Takes in what this and other processes have written since."""
         with self._lock:
             query = "SELECT * FROM memory WHERE row > ? AND +scope = ? ORDER BY row"
-            for row in self._database.execute(query, (self._last_row, self._scope)).fetchall():
+            for row in self._database.execute(query, (self._last_row, self.scope)).fetchall():
                 self._last_row = row["row"]
                 address = namespace, key = tuple(json.loads(row["namespace"])), row["key"]
                 value = row["type"] and self._serde.loads_typed((row["type"], row["value"]))

@@ -50,6 +50,8 @@ class GraphRun:
         self._control = control
         self._send = send
         self._code = code
+        # Whether the graph has a Store of its own may change with its code or its settings.
+        self._record = json.dumps(json.loads(request.record) | {"store": opened.store.scope})
         self._forked_at = 0.0
         self._untracked = untracked
         # An answer and a retry are new calls outside too.
@@ -67,7 +69,7 @@ class GraphRun:
                 thread = find_row(database, "branches", branch)["thread"]
             journal = Journal(database, self._opened.serde, thread, branch)
             self._keeps_budget &= find_row(database, "branches", branch)["status"] != "failed"
-            journal.begin_run(self._request.record, self._code)
+            journal.begin_run(self._record, self._code)
             refuse_stand_ins(journal.head())
             if self._request.input:
                 journal.drop_waiting_interrupts()
@@ -86,7 +88,7 @@ class GraphRun:
         self._forked_at = moment.checkpoint["time"]
         with source.transaction():
             journal, reopened = start_branch(source, moment, self._request.fork.title)
-            journal.begin_run(self._request.record, self._code)
+            journal.begin_run(self._record, self._code)
             if edited.keys:
                 save_edit(journal, edited)
             for answer in self._request.answers if reopened else ():

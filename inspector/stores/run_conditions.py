@@ -23,19 +23,22 @@ def run_conditions(workspace: Workspace, thread: int, graph: str) -> RunConditio
     with closing(tables.connect(workspace.path)) as database:
         runs = database.execute(
             "SELECT runs.row, started, record FROM runs JOIN branches ON branches.row = branch"
-            " WHERE thread = ?",
+            " WHERE thread = ? ORDER BY runs.row",
             (thread,),
         ).fetchall()
-        # A graph that has a Store of its own does not see the project's.
+        records = {row: json.loads(record) for row, _, record in runs}
+        scope = next((record["store"] for record in records.values() if "store" in record), None)
+        # A graph that has a Store of its own does not see the project's. Not every run names its Store.
         items = database.execute(
             "SELECT namespace, key, type, value, updated >= :began FROM memory"
             " WHERE value IS NOT NULL AND created < :began"
-            " AND scope = coalesce((SELECT scope FROM memory WHERE scope = :graph), '') ORDER BY row",
-            {"graph": graph, "began": min((started for _, started, _ in runs), default=0)},
+            " AND scope = coalesce(:scope, (SELECT scope FROM memory WHERE scope = :graph), '')"
+            " ORDER BY row",
+            {"scope": scope, "graph": graph, "began": min((started for _, started, _ in runs), default=0)},
         ).fetchall()
     decode = workspace.values.decoder.decode
     return RunConditions(
-        {row: json.loads(record) for row, _, record in runs},
+        records,
         tuple((json.loads(namespace), key, decode(data, kind)) for namespace, key, kind, data, _ in items),
         sum(is_rewritten for *_, is_rewritten in items),
     )

@@ -38,6 +38,15 @@ def test_an_interrupt_a_subgraph_and_an_edit_pass_and_fail_with_the_bug(newest, 
     assert "approval does not wait for this answer" in run_pytest(file).stdout
 
 
+def test_the_items_come_from_the_store_that_the_thread_used(drive):
+    drive.start("running.remembering", {"x": "new"})
+    drive.start("keeping.remembering", {"y": {"name": "Shared"}})
+    drive.start("keeping.remembering", {"n": 1})
+    plan = plan_test(drive.debugger)
+    drive.start("keeping.remembering", {"y": None})
+    assert "Shared" in repr(plan.items) and "from a run" not in repr(plan.items)
+
+
 def test_every_way_of_driving_a_graph_is_replayed(drive, tmp_path):
     def kept(case, *actions, given=None, **options):
         drive.start(case, given or {"n": 1}, **options)

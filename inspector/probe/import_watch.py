@@ -43,7 +43,9 @@ def import_libraries(names: tuple[str, ...]) -> None:
 @contextmanager
 def watching_import(known: frozenset[str]) -> Iterator[ImportNotes]:
     """`known` are the modules that every probe has."""
-    notes, environment, connect = ImportNotes(), dict(os.environ), socket.socket.connect
+    notes, environment = ImportNotes(), dict(os.environ)
+    # The project may put a class of its own in this one's place, as proxy libraries do.
+    watched, connect = socket.socket, socket.socket.connect
 
     def note_call(*_: Any) -> None:
         notes.calls_out = True
@@ -52,12 +54,12 @@ def watching_import(known: frozenset[str]) -> Iterator[ImportNotes]:
         note_call()
         connect(self, address)
 
-    socket.socket.connect = noting_connect  # type: ignore[method-assign, assignment]
+    watched.connect = noting_connect  # type: ignore[method-assign, assignment]
     try:
         with replying(Replies({}, note_call)):
             yield notes
     finally:
-        del socket.socket.connect
+        del watched.connect
         paths = {
             name: vars(module).get("__file__")
             for name, module in list(sys.modules.items())

@@ -49,6 +49,21 @@ def failure_of(debugger, name=None):
     return debugger.graphs.current.failure
 
 
+def test_a_project_may_replace_the_socket_class_as_it_is_imported(tmp_path):
+    code = """
+import socket
+
+class Proxied(socket.socket):
+    def connect(self, address): ...
+
+socket.socket = Proxied
+
+def look(state): return {"seen": "connect" in vars(Proxied) and "connect" not in vars(Proxied.__base__)}
+"""
+    write(tmp_path, {"agent.py": code + BUILDER})
+    assert run_once(f"{tmp_path / 'agent.py'}:builder", {"seen": None})["seen"] is True
+
+
 def test_an_awkward_project_runs_as_it_is_with_nothing_but_langgraph(tmp_path):
     entry = """
         import inspector, sibling

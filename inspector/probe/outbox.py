@@ -40,7 +40,7 @@ class Outbox:
 
     def post(self, event: Message) -> None:
         """Never waits for the app. One that has fallen far behind misses the details."""
-        if len(self._events) < _LARGEST_BACKLOG or isinstance(event, Reply | tuple):
+        if len(self._events) < _LARGEST_BACKLOG or isinstance(event, Reply | StepReached | tuple):
             self._events.append(event)
             self._waiting.set()
 

@@ -86,6 +86,9 @@ class Fetcher:
                 question.answer, question.problem = question.fetch(), None
             except UserError as error:
                 question.problem = str(error)
+            except Exception as error:
+                # If this thread died, nothing would be fetched again and old answers would stand.
+                question.problem = f"The server's answer could not be read: {error!r}"
             with self._lock:
                 question.is_new = False
                 if question.due:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from inspector.debugger.reading import KeyAtStep, keys_at
+from inspector.debugger.reading import KeyAtStep, channel_of, keys_at
 from inspector.model.captions import Captions
 from inspector.model.cards import Card, Line, Look, message_card, shortened
 from inspector.model.diff import ABSENT, Difference, diff, format_path
@@ -129,7 +129,8 @@ class Slides:
     def _writer(self, key: KeyAtStep, position: int) -> str:
         """The one node that wrote it, or else ""."""
         tasks = self._path.history.producers(self._path.steps[position])
-        nodes = {task.node for task in tasks if key.key in task.keys and not task.node.endswith(START)}
+        channel = channel_of(self._path, key.key)
+        nodes = {task.node for task in tasks if channel in task.keys and not task.node.endswith(START)}
         return nodes.pop() if len(nodes) == 1 else ""
 
     def _lines(self, key: KeyAtStep) -> Iterator[Line]:

@@ -70,6 +70,12 @@ def test_cards_show_what_changed_and_replies_keep_their_timing(drive):
     ]
 
 
+def test_an_entrypoints_output_names_its_writer(drive):
+    drive.start("forking.functional", {"n": 1})
+    last = slides_of(drive).at(len(drive.path.steps) - 1)
+    assert {card.heading: card.node for card in last.cards}["output"] == "flow"
+
+
 def test_a_reply_with_no_recorded_call_streams_from_its_message(drive):
     drive.start("forking.chat", {"messages": [["user", "hello"]]})
     slides = slides_of(drive)

@@ -19,6 +19,7 @@ from inspector.ui.conversation.parts import Header, Picture, Text, Toggle
 from inspector.ui.conversation.scroll import Placed
 from inspector.ui.conversation.selection import Selection
 from inspector.ui.conversation.surface import Surface
+from inspector.ui.forms.keys import ENTER_KEYS
 from inspector.ui.theme import SMALL, font
 from inspector.ui.widgets import button, frame, plain_tooltip, row
 
@@ -125,7 +126,7 @@ class ConversationView(Surface):
             bar.setValue(0 if event.key() == key.Key_Home else bar.maximum())
         elif event.key() in (key.Key_Up, key.Key_Down):
             self._go_to_next_stop(1 if event.key() == key.Key_Down else -1)
-        elif stop and isinstance(stop.part, Toggle) and event.key() in (key.Key_Return, key.Key_Space):
+        elif stop and isinstance(stop.part, Toggle) and event.key() in (*ENTER_KEYS, key.Key_Space):
             self._toggle(stop, stop.part)
         elif stop and self._can_edit(place) and event.key() in (key.Key_F2, key.Key_Delete):
             (self.edit_requested if event.key() == key.Key_F2 else self.delete_requested).emit(place)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QMenu
 from inspector.model.diff import ABSENT, Difference, ValuePath, diff, format_path
 from inspector.model.secrets import Mask
 from inspector.model.values import Value
+from inspector.ui.forms.keys import ENTER_KEYS
 from inspector.ui.theme import GAP, PADDING, theme
 from inspector.ui.values.copying import copy_path, copy_value
 from inspector.ui.values.diff_blocks import ADDED, CAPTION_HEIGHT, MOVED, NEUTRAL, REMOVED, Block, Side, Tag
@@ -121,7 +122,7 @@ class DiffView(QAbstractScrollArea):
             self._toggle(index)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Space):
+        if event.key() not in (*ENTER_KEYS, Qt.Key.Key_Space):
             super().keyPressEvent(event)
             return
         shortened = {index for index, block in enumerate(self.blocks) if block.is_folded} - self._unfolded

@@ -199,13 +199,14 @@ def test_only_the_end_of_a_long_conversation_and_reply_is_laid_out(view, token):
     assert text.endswith("END") and len(text) < 20_000
 
 
-def test_the_keyboard_reaches_each_message_and_its_folds(view, qtbot):
+@pytest.mark.parametrize("press", [Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter])
+def test_the_keyboard_reaches_each_message_and_its_folds(view, qtbot, press):
     thinker = ChatMessage(role="assistant", reasoning="Let me think.", text="Done.")
     assert "Let me think." not in shown(view, *chat(60), thinker, *chat(1))
     view.set_editable(True)
     for _ in range(2):
         QTest.keyClick(view, Qt.Key.Key_Up)
-    QTest.keyClick(view, Qt.Key.Key_Space)
+    QTest.keyClick(view, press)
     assert "Let me think." in view.shown_text()
     QTest.keyClick(view, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     assert QGuiApplication.clipboard().text() == "Done."

@@ -50,7 +50,7 @@ def candidates(debugger: Debugger, selected: str | None = None) -> list[Candidat
     for step in reversed(history.open_steps(path.branch)) if cursor.at_head else ():
         begun = sorted(history.tasks_from(step), key=lambda task: task.status != "failed")
         found += [(task.node, step, task) for task in begun if not task.caller]
-        found += [(node, step, None) for node in set(step.next) - {task.node for task in begun}]
+        found += [(node, step, None) for node in sorted(set(step.next) - {task.node for task in begun})]
     tasks = path.tasks(cursor.position)
     if selected and (visits := path.visits(cursor.position).get(selected)) and visits[-1] != cursor.position:
         tasks = tasks + [task for task in path.tasks(visits[-1]) if task.node == selected]

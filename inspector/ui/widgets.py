@@ -104,6 +104,13 @@ def button(
     return result
 
 
+def sign_button(sign: str, on_click: Callable[[], object], name: str, keys: str) -> QPushButton:
+    """A screen reader says `name` in place of the sign."""
+    result = button(sign, on_click, "quiet", f"{name}  {keys}")
+    result.setAccessibleName(name)
+    return result
+
+
 def search_box(placeholder: str) -> QLineEdit:
     result = QLineEdit()
     result.setPlaceholderText(placeholder)

@@ -12,7 +12,7 @@ from inspector.ui.switch import Switch
 from inspector.ui.theme import GAP, PADDING, SMALL, font
 from inspector.ui.values.blame_view import BlameView
 from inspector.ui.values.write_view import WriteView
-from inspector.ui.widgets import STRETCH, ElidedLabel, button, column, row
+from inspector.ui.widgets import STRETCH, ElidedLabel, button, column, row, sign_button
 
 
 class StateDetail(QWidget):
@@ -26,10 +26,10 @@ class StateDetail(QWidget):
         self._edit = button("Edit and fork", lambda: link.edit_requested.emit(link.shown_value), "link")
         self.switch = Switch(["Write", "Blame"])
         self.switch.chosen.connect(lambda name: link.attempt(self._refresh))
-        jumps = []
-        for sign, direction, name, keys in (("↑", -1, "Previous", "Alt+↑"), ("↓", 1, "Next", "Alt+↓")):
-            jumps.append(button(sign, partial(self.jump, direction), "quiet", f"{name} change  {keys}"))
-            jumps[-1].setAccessibleName(f"{name} change")
+        jumps = (
+            sign_button("↑", partial(self.jump, -1), "Previous change", "Alt+↑"),
+            sign_button("↓", partial(self.jump, 1), "Next change", "Alt+↓"),
+        )
         self._source = QWidget()
         self._source.setLayout(self.write.source_slot)
         self._pages = QStackedWidget()

@@ -25,6 +25,7 @@ from inspector.ui.widgets import (
     plain_tooltip,
     row,
     search_box,
+    sign_button,
 )
 
 _SCRUBBER_WIDTH = 240
@@ -110,10 +111,8 @@ class HistoryPanel(QWidget):
         self.scrubber.setFixedWidth(_SCRUBBER_WIDTH)
         self.scrubber.valueChanged.connect(cursor.go_to)
         self._place = label(look="muted", face=font(SMALL))
-        back = button("‹", lambda: cursor.move(-1), "quiet", "Previous step  ←")
-        forward = button("›", lambda: cursor.move(1), "quiet", "Next step  →")
-        for each, name in ((back, "Previous step"), (forward, "Next step")):
-            each.setAccessibleName(name)
+        back = sign_button("‹", lambda: cursor.move(-1), "Previous step", "←")
+        forward = sign_button("›", lambda: cursor.move(1), "Next step", "→")
         controls.setLayout(row(back, self.scrubber, forward, self._place, gap=GAP // 2))
         return controls
 

@@ -19,7 +19,7 @@ from inspector.ui.slices import Slices
 from inspector.ui.switch import Switch
 from inspector.ui.theme import GAP, SMALL, font
 from inspector.ui.values.step_list import StepList, StepRow
-from inspector.ui.widgets import button, column, label, restyle, row, search_box
+from inspector.ui.widgets import button, column, label, restyle, row, search_box, sign_button
 
 _PLACEHOLDERS = {"Text": "Find where a text appeared", "Condition": "A condition, or a path"}
 
@@ -43,10 +43,10 @@ class SearchPane(QWidget):
         self.status = label(look="muted", face=font(SMALL), wrap=True)
         self._progress = QProgressBar(textVisible=False)
         self._cancel = button("Cancel", self.forget, "link")
-        self._jumps = []
-        for sign, direction, name, keys in (("↑", -1, "Previous", "Shift+F3"), ("↓", 1, "Next", "F3")):
-            self._jumps.append(button(sign, partial(self.jump, direction), "quiet", f"{name} hit  {keys}"))
-            self._jumps[-1].setAccessibleName(f"{name} hit")
+        self._jumps = (
+            sign_button("↑", partial(self.jump, -1), "Previous hit", "Shift+F3"),
+            sign_button("↓", partial(self.jump, 1), "Next hit", "F3"),
+        )
         self.list = StepList("Hits", self._step_row)
         self.list.chosen.connect(self._go_to)
         status = row(self._cancel, *self._jumps, gap=2)

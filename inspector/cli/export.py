@@ -31,6 +31,6 @@ def export(
     with opened(target, python) as debugger:
         open_thread(debugger, graph, thread, branch)
         nodes = debugger.topology().nodes
-        theme.assign_node_colours(node.id for node in nodes if node.kind not in ("start", "end"))
+        theme.assign_node_colours(node.id for node in nodes if not node.is_terminal)
         finish(exporting(debugger, debugger.notes.of_thread, output))
     print_text(f"Exported the thread {thread} to {output}.")

@@ -46,7 +46,7 @@ class _Nesting:
             parent
             for parent, nodes in self._nodes.items()
             if parent
-            and sum(node.kind not in ("start", "end") for node in nodes) <= SIDEWAYS_NODES
+            and sum(not node.is_terminal for node in nodes) <= SIDEWAYS_NODES
             and not any(node.id in self._nodes for node in nodes)
         }
 

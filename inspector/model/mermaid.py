@@ -29,7 +29,7 @@ def to_mermaid(topology: Topology, activity: Activity | None = None) -> str:
                 yield f"{indent}subgraph {ids[node.id]} [{caption}]"
                 yield from declare(node.id, indent + INDENT)
                 yield f"{indent}end"
-            elif node.kind in ("start", "end"):
+            elif node.is_terminal:
                 yield f"{indent}{ids[node.id]}([{caption}])"
             else:
                 yield f"{indent}{ids[node.id]}({caption})"
@@ -52,9 +52,9 @@ def _styles(topology: Topology, activity: Activity, ids: dict[str, str]) -> Iter
 
 
 def _caption(node: Node, activity: NodeActivity | None) -> str:
-    name = node.kind if node.kind in ("start", "end") else node.name
+    name = node.kind if node.is_terminal else node.name
     remarks = ["targets unknown"] if node.unknown_targets else []
-    if activity and node.kind not in ("start", "end"):
+    if activity and not node.is_terminal:
         remarks += [f"ran {activity.visits} times"] if activity.visits > 1 else []
         remarks += [f"{activity.tasks} tasks"] if activity.tasks > 1 else []
         remarks += [] if activity.status in ("done", "current") else [activity.status]

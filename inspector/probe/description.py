@@ -61,6 +61,10 @@ class Node:
         """The id of the enclosing subgraph, or "" at the top."""
         return self.id.rpartition(":")[0]
 
+    @property
+    def is_terminal(self) -> bool:
+        return self.kind in ("start", "end")
+
 
 @dataclass(frozen=True)
 class Edge:

@@ -36,7 +36,7 @@ class Finder(Card):
         self.setLayout(row(self.box, self.count, close, margins=3, gap=2))
 
     def set_topology(self, topology: Topology) -> None:
-        self._nodes = [node for node in topology.nodes if node.kind not in ("start", "end")]
+        self._nodes = [node for node in topology.nodes if not node.is_terminal]
         self._match()
 
     def open_bar(self) -> None:

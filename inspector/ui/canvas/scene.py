@@ -122,7 +122,7 @@ class Scene:
 def _item_type(node: Node, parents: set[str], collapsed: frozenset[str]) -> type[NodeItem]:
     if node.id in parents:
         return CollapsedItem if node.id in collapsed else FrameItem
-    return TerminalItem if node.kind in ("start", "end") else CardItem
+    return TerminalItem if node.is_terminal else CardItem
 
 
 def _paint_web(painter: QPainter, edges: Iterable[EdgeItem]) -> None:

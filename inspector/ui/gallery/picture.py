@@ -67,7 +67,5 @@ class Picture(QWidget):
         painter.translate(QRectF(self.rect()).center())
         painter.scale(zoom, zoom)
         painter.translate(-scene.rect.center())
-        theme.assign_node_colours(
-            node.id for node in self._topology.nodes if node.kind not in ("start", "end")
-        )
+        theme.assign_node_colours(node.id for node in self._topology.nodes if not node.is_terminal)
         scene.paint(painter, scene.rect, toggles=False)

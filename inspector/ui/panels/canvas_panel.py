@@ -102,7 +102,7 @@ class CanvasPanel(QStackedWidget):
         is_same_graph, self._graph = self._graph == graph.ref.name, graph.ref.name
         if not is_same_graph:
             theme.assign_node_colours(
-                node.id for node in graph.description.topology.nodes if node.kind not in ("start", "end")
+                node.id for node in graph.description.topology.nodes if not node.is_terminal
             )
             self.canvas.select_node(None)
             self._on_selected(None)

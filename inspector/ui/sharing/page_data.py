@@ -50,7 +50,7 @@ def page_data(recording: Recording, branch: int) -> Work[Value]:
                 "ending": ending,
             }
         )
-    named = [node.id for node in topology.nodes if node.kind not in ("start", "end")]
+    named = [node.id for node in topology.nodes if not node.is_terminal]
     return {
         "graph": recording.thread.graph,
         "title": recording.thread.title,

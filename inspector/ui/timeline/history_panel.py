@@ -200,7 +200,7 @@ class HistoryPanel(QWidget):
 
     def _list_nodes(self) -> None:
         box, chosen = self.node_filter, self.node_filter.currentData()
-        nodes = [node.id for node in self._debugger.topology().nodes if node.kind not in ("start", "end")]
+        nodes = [node.id for node in self._debugger.topology().nodes if not node.is_terminal]
         if nodes != self._nodes:
             self._nodes = nodes
             box.clear()

@@ -6,9 +6,9 @@ from typing import Any
 from langchain_core.messages import BaseMessage
 from langchain_core.prompt_values import ChatPromptValue
 
-from .display import storable
 from .journal import Journal
 from .message_memo import MessageMemo
+from .stand_ins import LenientSerializer
 from .tables import MESSAGE_ROW
 
 _DEEPEST = 4
@@ -38,11 +38,8 @@ class CallValues:
         return value
 
     def _add(self, value: Any) -> int:
-        serde = self._journal.serde
-        try:
-            kind, data = serde.dumps_typed(value)
-        except Exception:
-            kind, data = serde.dumps_typed(storable(value))
+        serde = LenientSerializer(self._journal.serde)
+        kind, data = serde.dumps_typed(value)
         if len(data) > _LARGEST and not isinstance(value, BaseMessage):
             kind, data = serde.dumps_typed(f"<not recorded: {len(data):,} bytes>")
         for secret in self._secrets:

@@ -14,7 +14,7 @@ from langgraph.errors import ParentCommand
 from inspector.debugger.keeping.forms import Visit
 from inspector.model.decoding import Decoder
 from inspector.probe import names
-from inspector.probe.display import storable
+from inspector.probe.stand_ins import LenientSerializer
 
 
 class Departure(BaseException):
@@ -23,11 +23,7 @@ class Departure(BaseException):
 
 def inert(value: Any) -> Any:
     """As it would be read from a checkpoint."""
-    serde = JsonPlusSerializer()
-    try:
-        kind, data = serde.dumps_typed(value)
-    except Exception:
-        kind, data = serde.dumps_typed(storable(value))
+    kind, data = LenientSerializer(JsonPlusSerializer()).dumps_typed(value)
     return Decoder().decode(data, kind)
 
 

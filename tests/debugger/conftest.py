@@ -1,15 +1,11 @@
 import pytest
 
-from tests.support.driver import GRAPHS, INTERPRETERS, Driver
+from tests.support.driver import GRAPHS, INTERPRETERS, lasting_driver
 
 
 @pytest.fixture(scope="session", params=INTERPRETERS)
 def _shared_driver(request, tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("GRAPH_INSPECTOR_HOME", str(tmp_path_factory.mktemp("home")))
-        driver = Driver(f"{GRAPHS / 'cases.py'}:make", INTERPRETERS[request.param])
-    yield driver
-    driver.debugger.close()
+    yield from lasting_driver(tmp_path_factory, f"{GRAPHS / 'cases.py'}:make", INTERPRETERS[request.param])
 
 
 @pytest.fixture

@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 SOURCE = """
     from langchain_core.language_models import FakeListChatModel
@@ -112,7 +112,7 @@ def test_the_share_menu_opens_each_of_its_dialogs(user, save):
     user.run_json('{"amount": 4}')
     for name in ("note", "save_recording", "export_page", "export_canvas", "export_path", "keep"):
         user.act(name)
-        [dialog] = [each for each in user.window.findChildren(QDialog) if each.isVisible()]
+        dialog = user.dialog()
         dialog.reject()
     user.act("present")
     assert user.view.presenter.isFullScreen()

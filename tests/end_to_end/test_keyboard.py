@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QComboBox,
-    QDialog,
     QHeaderView,
     QLabel,
     QLineEdit,
@@ -111,7 +110,7 @@ def test_every_control_has_a_name_and_tab_reaches_it(user, project, tmp_path):
 
     def look_at_dialog(action):
         user.act(action)
-        [dialog] = [each for each in user.window.findChildren(QDialog) if each.isVisible()]
+        dialog = user.dialog()
         assert any(each.isDefault() for each in dialog.findChildren(QPushButton)), action
         faults.update(faults_of(dialog))
         QTest.keyClick(dialog, Qt.Key.Key_Escape)

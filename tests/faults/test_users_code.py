@@ -42,9 +42,7 @@ class Deed:
 
 def begin(user, deed):
     user.act("new_thread")
-    user.press("JSON", user.dock.composer)
-    user.type(user.dock.composer.editor.json.edit, deed.input)
-    user.click(user.dock.composer.send_button)
+    user.send_json(deed.input)
     user.wait(lambda: deed.has_begun)
 
 

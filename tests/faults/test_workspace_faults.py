@@ -59,9 +59,7 @@ def test_a_full_disk_fails_the_run_which_goes_on_once_there_is_room(cli, project
 
 def start_waiting(user, bot, gate, **more):
     user.open(bot)
-    user.press("JSON", user.dock.composer)
-    user.type(user.dock.composer.editor.json.edit, json.dumps({"wait_for": str(gate), **more}))
-    user.click(user.dock.composer.send_button)
+    user.send_json(json.dumps({"wait_for": str(gate), **more}))
     user.wait(lambda: "second" in user.debugger.runs.current.running)
 
 

@@ -8,7 +8,7 @@ from inspector.model.inputs import example_inputs
 from inspector.probe.describe import describe
 from inspector.project.gallery import samples
 from scripts.update_previews import build
-from tests.support.driver import Driver
+from tests.support.driver import lasting_driver
 
 PATTERNS = {each.name: each for each in samples() if not each.finding}
 PITFALLS = {each.name: each for each in samples() if each.finding}
@@ -20,11 +20,7 @@ ANSWERS = {
 
 @pytest.fixture(scope="module")
 def driver(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("GRAPH_INSPECTOR_HOME", str(tmp_path_factory.mktemp("home")))
-        driver = Driver(Path(__file__).parent / "every_sample")
-    yield driver
-    driver.debugger.close()
+    yield from lasting_driver(tmp_path_factory, Path(__file__).parent / "every_sample")
 
 
 def findings_of(driver, entry, **context):

@@ -27,7 +27,6 @@ _QUIET = {
 @dataclass(frozen=True)
 class DevServer:
     url: str
-    pid: int
     # The copy of the project that it serves.
     folder: Path
     log: Path
@@ -59,7 +58,7 @@ def agent_server(project, *, reload=False, jobs=1, environment=None):
                 stderr=output,
             )
         try:
-            server = DevServer(f"http://127.0.0.1:{port}", process.pid, folder, log)
+            server = DevServer(f"http://127.0.0.1:{port}", folder, log)
             _wait_until_ready(server, process)
             yield server
         finally:

@@ -4,6 +4,8 @@ import sys
 import time
 from pathlib import Path
 
+import pytest
+
 from inspector.debugger.debugger import Debugger
 from inspector.debugger.forks import fork_at
 from inspector.debugger.reading import result_of
@@ -123,3 +125,13 @@ class Driver:
     def events(self, kind):
         entries = self.debugger.log.since(0, self.debugger.graph_name, self.debugger.cursor.thread.id)
         return [entry.event for entry in entries if isinstance(entry.event, kind)]
+
+
+def lasting_driver(tmp_path_factory, target, python=None, **variables):
+    """The body of a fixture that outlasts one test, and so needs a home of its own."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in {"GRAPH_INSPECTOR_HOME": tmp_path_factory.mktemp("home"), **variables}.items():
+            patch.setenv(name, str(value))
+        driver = Driver(target, python)
+    yield driver
+    driver.debugger.close()

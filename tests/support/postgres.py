@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 from contextlib import contextmanager
@@ -11,6 +10,8 @@ from pathlib import Path
 
 import psycopg
 import pytest
+
+from tests.support.agent_server import free_port
 
 PASSWORD = "correct-horse-7"
 
@@ -30,8 +31,7 @@ class Postgres:
         if self._user:
             shutil.chown(folder, self._user)
             shutil.chown(folder / "password", self._user)
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self.port = free_port()
         self._run("initdb", "-U", "app", "-A", "password", "--pwfile=password", "-E", "UTF8", "--no-sync")
         with (folder / "data" / "postgresql.conf").open("a") as settings:
             settings.write(f"port = {self.port}\nlisten_addresses = '127.0.0.1'\n")

@@ -36,10 +36,8 @@ def content_in(path):
     return json.loads(gzip.decompress(path.read_bytes().partition(b"\n")[2]))
 
 
-def write_content(path, content, version=1):
-    path.write_bytes(
-        b"Graph Inspector recording %d\n" % version + gzip.compress(json.dumps(content).encode())
-    )
+def write_content(path, content):
+    path.write_bytes(b"Graph Inspector recording 1\n" + gzip.compress(json.dumps(content).encode()))
     return path
 
 

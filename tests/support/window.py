@@ -1,7 +1,7 @@
 """Drives the real window the way a user does."""
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QApplication, QDialog, QPushButton
 
 from inspector.ui.main_window import MainWindow
 
@@ -102,11 +102,18 @@ class User:
         self.type(self.dock.composer.chat, text)
         self.qtbot.keyClick(self.dock.composer.chat, Qt.Key.Key_Return)
 
-    def run_json(self, text):
+    def send_json(self, text):
         self.press("JSON", self.dock.composer)
         self.type(self.dock.composer.editor.json.edit, text)
         self.click(self.dock.composer.send_button)
+
+    def run_json(self, text):
+        self.send_json(text)
         self.wait_idle()
+
+    def dialog(self, kind=QDialog):
+        [shown] = [each for each in self.window.findChildren(kind) if each.isVisible()]
+        return shown
 
     def click_step(self, title, branch=None):
         cursor, timeline = self.debugger.cursor, self.view.history.timeline

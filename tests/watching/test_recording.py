@@ -8,9 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from inspector.cli.main import commands
 from inspector.debugger.debugger import Debugger
 from inspector.debugger.past_source import past_code
 from inspector.stores.home import workspace_name
@@ -170,17 +168,16 @@ def test_secrets_stay_out_of_the_workspace(scene):
 
 
 @pytest.mark.parametrize("target", ["", "scenes.py"])
-def test_the_commands_read_the_threads(scene, played, target):
+def test_the_commands_read_the_threads(scene, played, target, cli):
     def command(name, *options):
-        words = [name, str(played[0] / target), "--graph", "answers", "--json", *options]
-        return json.loads(CliRunner().invoke(commands, words, catch_exceptions=False).stdout)
+        return cli(name, played[0] / target, "--graph", "answers", *options)
 
     assert [(each["thread"], each["status"]) for each in command("threads")] == [("t", "finished")]
     assert command("state", "--thread", "t")["log"][-1] == "shipped 4"
     assert {"node": "ship", "key": "log"} in command("history", "--thread", "t")[-1]["writes"]
 
 
-def test_a_script_that_watches_can_be_opened_as_a_project(folder, monkeypatch):
+def test_a_script_that_watches_can_be_opened_as_a_project(folder, monkeypatch, cli):
     monkeypatch.setenv("GRAPH_INSPECTOR_WINDOW", "0")
     script = folder / "app.py"
     script.write_text(
@@ -190,7 +187,6 @@ def test_a_script_that_watches_can_be_opened_as_a_project(folder, monkeypatch):
         "    graph.invoke({'amount': 1})\n"
     )
     subprocess.run([sys.executable, script], check=True)
-    ran = CliRunner().invoke(commands, ["run", f"{script}:graph", "--input", '{"amount": 2}'])
-    assert ran.exit_code == 0, ran.output
+    cli("run", f"{script}:graph", "--input", {"amount": 2}, status=0, as_json=False)
     with Debugger(f"{script}:graph") as debugger:
         assert [each.title for each in debugger.catalogue.threads("app")] == ["amount: 2", "amount: 1"]

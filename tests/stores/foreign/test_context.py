@@ -3,7 +3,7 @@
 import textwrap
 
 import pytest
-from PySide6.QtWidgets import QDialog, QLabel
+from PySide6.QtWidgets import QLabel
 
 from inspector.model.secrets import MASK
 
@@ -62,7 +62,7 @@ def test_the_window_shows_the_context_before_it_writes(user, app, tenants):
     user.click_row(user.view.sidebar.threads.list, 0)
 
     def asked(button):
-        dialog = next(each for each in user.window.findChildren(QDialog) if each.isVisible())
+        dialog = user.dialog()
         text = "\n".join(each.text() for each in dialog.findChildren(QLabel))
         user.press(button, dialog)
         return text

@@ -9,13 +9,12 @@ from pathlib import Path
 import ormsgpack
 import pytest
 from langgraph.types import Command
-from PySide6.QtWidgets import QDialog
 
 from inspector.debugger.cells import Cells
 from inspector.debugger.ledger import Ledger
 from inspector.model.rendering import to_json
 from tests.support import stored_threads
-from tests.support.driver import GRAPHS, Driver
+from tests.support.driver import GRAPHS, lasting_driver
 
 SHOP = """
     import dataclasses, operator, sqlite3
@@ -119,7 +118,7 @@ def test_the_window_offers_the_store_and_refuses_an_answer_that_comes_too_late(u
     assert user.debugger.runs.settings.settings.configurable == {"price": 640}
 
     def confirm():
-        user.press("confirm", next(each for each in user.window.findChildren(QDialog) if each.isVisible()))
+        user.press("confirm", user.dialog())
 
     user.press("Answer in the store…")
     user.press("yes")
@@ -259,12 +258,7 @@ def test_blame_does_not_take_a_damaged_row_for_a_removal(cli, user, app, project
 
 @pytest.fixture(scope="module")
 def driver(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("GRAPH_INSPECTOR_HOME", str(tmp_path_factory.mktemp("home")))
-        patch.setenv("PYTHONPATH", str(GRAPHS.parents[1]))
-        driver = Driver(f"{GRAPHS / 'cases.py'}:make")
-    yield driver
-    driver.debugger.close()
+    yield from lasting_driver(tmp_path_factory, f"{GRAPHS / 'cases.py'}:make", PYTHONPATH=GRAPHS.parents[1])
 
 
 @pytest.mark.parametrize("name", ["routed", "joined", "fanned", "nested"])
